@@ -1,0 +1,49 @@
+package classify
+
+// A Basis says what kind of evidence decided a verdict.
+type Basis string
+
+// The bases. The last two belong to Unknown.
+const (
+	BasisCode      Basis = "code"      // a machine code, such as "rate_limited" or -32602
+	BasisText      Basis = "text"      // the wording of a message
+	BasisStatus    Basis = "status"    // an HTTP status
+	BasisUnmatched Basis = "unmatched" // there is text, and no rule knows it: write a rule
+	BasisNone      Basis = "none"      // the emitter gave no cause: fix the telemetry
+)
+
+// A Verdict says why a call failed, whether a retry can help, and who has to act.
+type Verdict struct {
+	Category    Category    `json:"category"`
+	Disposition Disposition `json:"disposition"`
+	Action      Action      `json:"action,omitempty"`
+	Owner       Owner       `json:"owner,omitempty"`
+
+	// Status is the innermost failing HTTP status that the evidence states.
+	Status            int      `json:"status,omitempty"`
+	RPCCode           *int     `json:"rpc_code,omitempty"`
+	RetryAfterSeconds *float64 `json:"retry_after_seconds,omitempty"`
+	// Dialect names the innermost envelope, such as "problem_details".
+	Dialect string `json:"dialect,omitempty"`
+	Basis   Basis  `json:"basis,omitempty"`
+
+	// Message is the error's own words, at most MaxMessageBytes of them.
+	Message string `json:"message,omitempty"`
+	// Template is Message with ids, numbers, paths and quoted values masked.
+	Template string `json:"template,omitempty"`
+	// Fingerprint is the same for every occurrence of one problem.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Hint is a sentence of advice: the vendor's own remedy, where it has one.
+	Hint    string  `json:"hint,omitempty"`
+	Details Details `json:"details,omitzero"`
+}
+
+// Details are the parts of an error that help to put it right.
+type Details struct {
+	RequestID     string `json:"request_id,omitempty"`
+	RequiredScope string `json:"required_scope,omitempty"`
+	RequiredAddon string `json:"required_addon,omitempty"`
+	// Fields are the paths of the arguments that were rejected, such as "items.0.name".
+	Fields           []string `json:"fields,omitempty"`
+	IdempotentReplay bool     `json:"idempotent_replay,omitempty"`
+}
