@@ -1,0 +1,131 @@
+package observation
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Labels are the parts of an observation that repeat. Observations share them
+// by pointer, and they are stored as one dictionary-coded string.
+type Labels struct {
+	// Source is the reporter: the service name, behind its ingest token's name if any.
+	Source string
+	// Emitter is the software that the telemetry was recognised as coming from.
+	Emitter string
+	Signal  Signal
+	Role    Role
+	Traits  Traits
+	// Weight is how many calls a sampled observation stands for.
+	Weight float64
+	Names
+	ServerFrom ServerFrom
+}
+
+// Names are the dimensions of a call.
+type Names struct {
+	Environment, Gateway, Server, Method, Tool, Tenant, Client, Credential string
+}
+
+// A Signal is the form in which an observation arrived.
+type Signal string
+
+// The signals.
+const (
+	Span  Signal = "span"
+	Event Signal = "event"
+	Log   Signal = "log"
+)
+
+// A Role is where a reporter stands on a call's path. The values are stored.
+type Role uint8
+
+// The roles, from the outside in.
+const (
+	Client Role = iota
+	Gateway
+	Server
+	// Detail is no hop. It can explain a call that failed, and nothing more.
+	Detail
+)
+
+// Traits qualify an observation. The bits are stored.
+type Traits uint16
+
+// The traits.
+const (
+	// Blind means that a tool result with isError would have looked like a success.
+	Blind Traits = 1 << iota
+	// Forwards means that the span passes on its parent's call, perhaps renamed.
+	Forwards
+	// Outbound tells a reporter's client spans from its server spans.
+	Outbound
+	// Untimed means that Start is the time of arrival, and that the sender gave an
+	// id or a span, so a copy or the span itself may lie in any other bucket.
+	Untimed
+	// Uncounted means that the gateway is counted by its other signal.
+	Uncounted
+	// FailuresOnly and Complete are the config's word on whether a source reports
+	// its successes. With neither, spans and access logs do, and events may.
+	FailuresOnly
+	Complete
+	// Vague means that the evidence is a label which any real cause outranks.
+	Vague
+	// Joins means that the span only links two hops, and is no call without them.
+	// It does not know their method.
+	Joins
+)
+
+// Has reports whether any of the given traits is set.
+func (t Traits) Has(traits Traits) bool { return t&traits != 0 }
+
+// ServerFrom says how good a name for the server is. The values are stored.
+type ServerFrom uint8
+
+// From worst to best. A gateway's name for a backend beats the backend's own,
+// because it is the only one present when the backend is down.
+const (
+	FromID ServerFrom = iota
+	FromService
+	FromHost
+	FromName
+	FromRoute
+)
+
+const labelFields = 15
+
+// String encodes the labels as tab-separated fields. Names hold no control characters.
+func (l *Labels) String() string {
+	return strings.Join([]string{
+		l.Source, l.Emitter, string(l.Signal),
+		l.Environment, l.Gateway, l.Server, l.Method, l.Tool, l.Tenant, l.Client, l.Credential,
+		strconv.Itoa(int(l.Role)), strconv.Itoa(int(l.Traits)), strconv.Itoa(int(l.ServerFrom)),
+		strconv.FormatFloat(l.Weight, 'g', -1, 64),
+	}, "\t")
+}
+
+// ParseLabels is the inverse of String.
+func ParseLabels(s string) (*Labels, error) {
+	f := strings.Split(s, "\t")
+	if len(f) != labelFields {
+		return nil, fmt.Errorf("labels have %d fields, want %d", len(f), labelFields)
+	}
+	var numbers [4]float64
+	for i, field := range f[11:] {
+		var err error
+		if numbers[i], err = strconv.ParseFloat(field, 64); err != nil {
+			return nil, fmt.Errorf("labels: %w", err)
+		}
+	}
+	return &Labels{
+		Source: f[0], Emitter: f[1], Signal: Signal(f[2]),
+		Names: Names{f[3], f[4], f[5], f[6], f[7], f[8], f[9], f[10]},
+		Role:  Role(numbers[0]), Traits: Traits(numbers[1]), ServerFrom: ServerFrom(numbers[2]), Weight: numbers[3],
+	}, nil
+}
+
+// MayOmitSuccesses reports whether only the source's history can tell if it
+// reports successes too.
+func (l *Labels) MayOmitSuccesses() bool {
+	return l.Signal == Event && !l.Traits.Has(FailuresOnly|Complete)
+}

@@ -1,0 +1,169 @@
+package observation
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+)
+
+// A queue message is one or more chunks, end to end, so that requests can share
+// a message without being encoded again. Version 1 of a chunk:
+//
+//	chunk  = version:u8 count:u32 record*
+//	record = trace:u64 span:u64 parent:u64 origin:u64 start:i64 duration:i64
+//	         labels:u32 [text] caller:text failure:text
+//	text   = length:u32 bytes
+//
+// Numbers are little-endian. labels is an index into the labels that the chunk
+// has defined so far; the next free index is followed by a definition.
+const chunkVersion = 1
+
+// ChunkBytes is the size at which a chunk is closed. One more record, whose
+// evidence is bounded, still fits well inside NATS's default payload limit.
+const ChunkBytes = 256 << 10
+
+// An Encoder packs observations into chunks.
+type Encoder struct {
+	chunks [][]byte
+	open   []byte
+	count  uint32
+	labels map[*Labels]uint32
+}
+
+// Add appends a copy of o.
+func (e *Encoder) Add(o *Observation) {
+	if e.labels == nil {
+		e.labels = map[*Labels]uint32{}
+	}
+	le, b := binary.LittleEndian, e.open
+	if e.count == 0 {
+		b = append(b[:0], chunkVersion, 0, 0, 0, 0)
+	}
+	for _, n := range [...]uint64{o.Trace, o.Span, o.Parent, o.Origin, uint64(o.Start), uint64(o.Duration)} {
+		b = le.AppendUint64(b, n)
+	}
+	if index, defined := e.labels[o.Labels]; defined {
+		b = le.AppendUint32(b, index)
+	} else {
+		index = uint32(len(e.labels))
+		e.labels[o.Labels] = index
+		b = appendText(le.AppendUint32(b, index), o.Labels.String())
+	}
+	e.open = appendText(appendText(b, o.Caller), o.Failure)
+	e.count++
+	if len(e.open) >= ChunkBytes {
+		e.closeChunk()
+	}
+}
+
+// Chunks returns what was added, and empties the encoder.
+func (e *Encoder) Chunks() [][]byte {
+	if e.count > 0 {
+		e.closeChunk()
+	}
+	chunks := e.chunks
+	e.chunks = nil
+	return chunks
+}
+
+func (e *Encoder) closeChunk() {
+	binary.LittleEndian.PutUint32(e.open[1:], e.count)
+	e.chunks = append(e.chunks, append([]byte(nil), e.open...))
+	e.count = 0
+	clear(e.labels)
+}
+
+func appendText(dst []byte, s string) []byte {
+	return append(binary.LittleEndian.AppendUint32(dst, uint32(len(s))), s...)
+}
+
+// A Dictionary parses each distinct encoding of labels once.
+type Dictionary map[string]*Labels
+
+// Labels returns the shared Labels for an encoding.
+func (d Dictionary) Labels(encoded string) (*Labels, error) {
+	if labels, ok := d[encoded]; ok {
+		return labels, nil
+	}
+	encoded = strings.Clone(encoded) // Do not pin the message that it came in.
+	labels, err := ParseLabels(encoded)
+	if err == nil {
+		d[encoded] = labels
+	}
+	return labels, err
+}
+
+var errCutShort = errors.New("the message is cut short")
+
+// Decode appends a message's observations to dst. On an error it returns dst as
+// it was: a message is taken whole or not at all. What it accepts can be settled.
+func (d Dictionary) Decode(dst []Observation, message []byte) ([]Observation, error) {
+	r := reader{rest: string(message)}
+	out := dst
+	var defined []*Labels
+	for r.rest != "" {
+		if version := r.number(1); version != chunkVersion {
+			return dst, fmt.Errorf("the message has format version %d; this release reads version %d", version, chunkVersion)
+		}
+		defined = defined[:0]
+		for range r.number(4) {
+			o := Observation{
+				Trace: r.number(8), Span: r.number(8), Parent: r.number(8), Origin: r.number(8),
+				Start: int64(r.number(8)), Duration: int64(r.number(8)),
+			}
+			index := int(r.number(4))
+			if index == len(defined) {
+				labels, err := d.Labels(r.text())
+				if err != nil && !r.short {
+					return dst, err
+				}
+				defined = append(defined, labels)
+			}
+			o.Caller, o.Failure = r.text(), r.text()
+			if r.short {
+				return dst, errCutShort
+			}
+			if index >= len(defined) {
+				return dst, fmt.Errorf("the message uses labels %d, which it does not define", index)
+			}
+			if o.Start < 0 || o.Start/1e6 > math.MaxUint32 {
+				return dst, fmt.Errorf("the message holds the impossible time %d", o.Start)
+			}
+			if _, err := ParseFailure(o.Failure); err != nil {
+				return dst, err
+			}
+			o.Labels = defined[index]
+			out = append(out, o)
+		}
+		if r.short {
+			return dst, errCutShort
+		}
+	}
+	return out, nil
+}
+
+// A reader yields zeros once it has run short, so that callers check once a record.
+type reader struct {
+	rest  string
+	short bool
+}
+
+func (r *reader) take(n int) string {
+	if n > len(r.rest) {
+		r.rest, r.short = "", true
+		return ""
+	}
+	s := r.rest[:n]
+	r.rest = r.rest[n:]
+	return s
+}
+
+func (r *reader) number(size int) uint64 {
+	var b [8]byte
+	copy(b[:], r.take(size))
+	return binary.LittleEndian.Uint64(b[:])
+}
+
+func (r *reader) text() string { return r.take(int(r.number(4))) }
