@@ -1,41 +1,33 @@
-// Package classify names the cause of a failed MCP call.
+// Package classify says why a call to an MCP server failed, whether a retry
+// can help, and who has to act.
+//
+// It works in two stages. Unwrapping peels envelopes (SSE, JSON-RPC, tool
+// results, API bodies, stack traces, error pages) into facts: messages, codes,
+// a status, a wait. Deciding matches rules against those facts in one pass and
+// takes the category with the weightiest evidence. With none it says Unknown.
+//
+// The package uses no network, file or clock. Time is linear in the input, of
+// which it reads at most MaxEvidenceBytes.
 package classify
 
 import (
-	"fmt"
-	"strings"
+	"cmp"
+	"slices"
+	"sync"
+	"time"
 
-	"github.com/cespare/xxhash/v2"
-	"github.com/tidwall/gjson"
+	"github.com/mcp-faultline/faultline/classify/phrase"
 )
 
-// Config holds a user's rules and vendor bindings. Its zero value means the built-in rules alone.
-type Config struct {
-	Rules   []Rule              `yaml:"rules"`
-	Vendors map[string][]string `yaml:"vendors"`
-}
-
-// A Rule gives a category to the failures that it matches.
-type Rule struct {
-	Category Category `yaml:"category"`
-	Text     []string `yaml:"text"`
-}
-
-// An Explanation is a verdict with the reasons for it.
-type Explanation struct {
-	Verdict Verdict `json:"verdict"`
-}
-
 // A Classifier is safe for concurrent use.
-type Classifier struct{ rules []Rule }
-
-// New returns a classifier with the built-in rules and those of config.
-func New(config Config) (*Classifier, error) {
-	return &Classifier{rules: append(config.Rules,
-		Rule{RateLimited, []string{"429", "rate limit"}}, Rule{PaymentRequired, []string{"payment required"}},
-		Rule{NotFound, []string{"not found", "no such"}}, Rule{InvalidArguments, []string{"invalid arguments", "validation"}},
-		Rule{Unauthenticated, []string{"unauthorized"}}, Rule{Timeout, []string{"timed out"}},
-		Rule{Unavailable, []string{"econnrefused"}}, Rule{InternalError, []string{"internal server"}})}, nil
+type Classifier struct {
+	rules    []rule // a user's first
+	phrases  *phrase.Matcher
+	codes    map[string][]int32
+	wordless []int32 // the rules with neither text nor code
+	vacuous  int32   // the set of words that name no cause
+	units    map[string]time.Duration
+	trials   sync.Pool
 }
 
 // Classify returns the verdict on one call.
@@ -43,19 +35,90 @@ func (c *Classifier) Classify(e Evidence) Verdict {
 	if e.Succeeded() {
 		return Verdict{Category: OK, Disposition: DispositionOK}
 	}
-	text := e.Error + gjson.Parse(e.Response).Raw
-	v := Verdict{Category: Unknown, Basis: BasisUnmatched, RPCCode: e.RPCCode, Message: text[:min(len(text), 500)]}
-	for _, rule := range c.rules {
-		for _, phrase := range rule.Text {
-			if v.Category == Unknown && strings.Contains(strings.ToLower(text), phrase) {
-				v.Category, v.Basis, v.Template = rule.Category, BasisText, phrase
-			}
+	e = e.bounded()
+	t := c.trials.Get().(*trial)
+	defer c.trials.Put(t)
+	c.judge(t, &e)
+	return c.verdict(t, c.winner(t))
+}
+
+func (c *Classifier) verdict(t *trial, winner int32) Verdict {
+	v := Verdict{Category: Unknown, Basis: BasisNone, Status: t.status, Details: t.details}
+	deciding := -1
+	if winner >= 0 {
+		r, m := &c.rules[winner], &t.marks[winner]
+		v.Category, v.Basis = r.Category, r.basis(m)
+		if r.hasWording() {
+			deciding = m.passage
 		}
 	}
-	v.Disposition, v.Action, v.Owner, v.Hint = v.Category.Disposition(), v.Category.Action(), v.Category.Owner(), v.Category.Advice()
-	v.Fingerprint = fmt.Sprintf("%016x", xxhash.Sum64String(v.Template))
+	if v.Category == Unknown {
+		v.Basis = BasisNone
+		if slices.ContainsFunc(t.passages, func(p passage) bool { return !p.vacuous && p.role != roleClass }) {
+			v.Basis = BasisUnmatched
+		}
+	}
+	if len(t.rpcCodes) > 0 {
+		v.RPCCode = new(t.rpcCodes[0])
+	}
+	isLimit := v.Category == RateLimited || v.Category == QuotaExhausted
+	if t.waitSource > waitReset || t.waitSource == waitReset && isLimit {
+		v.RetryAfterSeconds = new(t.wait)
+	}
+	if v.Category != InsufficientScope {
+		v.Details.RequiredScope = "" // a challenge names the scopes to ask for whatever went wrong
+	}
+	v.Details.RequestID = head(v.Details.RequestID, maxKeyBytes*2)
+	if n := len(t.envelopes); n > 0 {
+		v.Dialect = t.envelopes[n-1]
+	} else if len(t.passages) > 0 {
+		v.Dialect = "text"
+	}
+	c.advise(&v, t, winner)
+	c.describe(&v, t, deciding)
 	return v
 }
 
-// Explain is Classify with its reasons.
-func (c *Classifier) Explain(e Evidence) Explanation { return Explanation{Verdict: c.Classify(e)} }
+func (r *rule) basis(m *mark) Basis {
+	switch {
+	case m.isCode:
+		return BasisCode
+	case r.hasWording(), len(r.With) > 0:
+		return BasisText
+	case len(r.Status) > 0:
+		return BasisStatus
+	}
+	return BasisCode
+}
+
+// advise fills in what follows from the category, where no rule overrules it.
+func (c *Classifier) advise(v *Verdict, t *trial, winner int32) {
+	for _, i := range t.matched {
+		if r := &c.rules[i]; i == winner || r.amends(v.Category) {
+			v.Disposition, v.Action = cmp.Or(v.Disposition, r.Disposition), cmp.Or(v.Action, r.Action)
+			v.Owner, v.Hint = cmp.Or(v.Owner, r.Owner), cmp.Or(v.Hint, r.Hint)
+		}
+	}
+	d := v.Category.definition()
+	action, advice := d.action, d.advice
+	switch v.Disposition = cmp.Or(v.Disposition, d.disposition); {
+	case v.Disposition == d.disposition:
+		if action == ActionVerifyThenRetry && t.signals&signalIdempotent != 0 {
+			action, advice = ActionBackoff, "Retry with backoff and the same idempotency key."
+		}
+	case v.Disposition == Retryable:
+		action, advice = ActionBackoff, "Retry with backoff."
+	case v.Disposition == Benign:
+		action, advice = ActionNone, ""
+	default:
+		action, advice = ActionInvestigate, "Do not retry before the cause is known."
+	}
+	if v.Hint == "" && v.RetryAfterSeconds != nil && (action == ActionWait || action == ActionBackoff) {
+		advice = "Wait " + time.Duration(*v.RetryAfterSeconds*float64(time.Second)).Round(time.Millisecond).String() + ", then retry."
+	}
+	v.Action, v.Owner, v.Hint = cmp.Or(v.Action, action), cmp.Or(v.Owner, d.owner), cmp.Or(v.Hint, advice)
+}
+
+func (r *rule) amends(category Category) bool {
+	return r.Category == "" && (len(r.For) == 0 || slices.Contains(r.For, category))
+}

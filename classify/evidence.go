@@ -1,9 +1,8 @@
 package classify
 
 import (
+	"net/http"
 	"time"
-
-	"github.com/tidwall/gjson"
 )
 
 // Evidence is what is known of one call. Every field is optional.
@@ -31,16 +30,19 @@ type Evidence struct {
 
 // Succeeded reports whether Classify would say OK. It needs no rules.
 func (e Evidence) Succeeded() bool {
-	if e.Failed || e.Error != "" || e.ErrorType != "" || e.RPCCode != nil || e.HTTPStatus >= 300 {
+	if e.Failed || e.Error != "" || e.ErrorType != "" || e.RPCCode != nil || isFailure(e.HTTPStatus) {
 		return false
 	}
-	r := gjson.Parse(e.Response)
-	return !r.Get("error").IsObject() && !r.Get("isError").Bool() && !r.Get("result.isError").Bool()
+	if e.Response == "" {
+		return true
+	}
+	switch _, o := readOutcome(e.Response); o {
+	case outcomeFailure:
+		return false
+	case outcomeErrorLike:
+		return e.HTTPStatus != 0
+	}
+	return true
 }
 
-// Essential returns what must be kept of a failure to classify it again.
-func (e Evidence) Essential() Evidence {
-	e.Response = e.Response[:min(len(e.Response), 8<<10)]
-	e.Error = e.Error[:min(len(e.Error), 8<<10)]
-	return e
-}
+func isFailure(status int) bool { return status >= 300 && status != http.StatusNotModified }

@@ -13,6 +13,9 @@ import (
 )
 
 type cli struct {
+	Classify classifyCmd `cmd:"" help:"Name the cause of each event in a file."`
+	Rules    rulesCmd    `cmd:"" help:"Work with your own classification rules."`
+
 	Version kong.VersionFlag `help:"Print the version." env:"-"`
 }
 

@@ -1,0 +1,86 @@
+package classify
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/mcp-faultline/faultline/classify/phrase"
+	"go.yaml.in/yaml/v3"
+)
+
+//go:embed rules
+var ruleFiles embed.FS
+
+// A ruleFile is a user's config, and the parts of a language that only built-in files describe.
+type ruleFile struct {
+	Config    `yaml:",inline"`
+	Fillers   List[string]      `yaml:"fillers"`
+	Spellings map[string]string `yaml:"spellings"`
+	Reporting List[string]      `yaml:"reporting"`
+	Advising  List[string]      `yaml:"advising"`
+	// Units maps a length of time to its names.
+	Units map[time.Duration]List[string] `yaml:"units"`
+	// Statuses and Waits are phrases whose number is an HTTP status, or a time to wait.
+	Statuses List[string] `yaml:"statuses"`
+	Waits    List[string] `yaml:"waits"`
+}
+
+// A rulebook is all the built-in files together.
+type rulebook struct {
+	language        phrase.Language
+	units           map[string]time.Duration
+	statuses, waits []string
+	rules           []Rule
+}
+
+var builtIn = sync.OnceValues(func() (*rulebook, error) {
+	book := &rulebook{
+		language: phrase.Language{Spellings: map[string]string{}, Ideas: map[string][]string{}},
+		units:    map[string]time.Duration{},
+	}
+	return book, fs.WalkDir(ruleFiles, "rules", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		return book.load(path)
+	})
+})
+
+func (b *rulebook) load(path string) error {
+	content, err := ruleFiles.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var file ruleFile
+	decoder := yaml.NewDecoder(bytes.NewReader(content))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&file); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	l := &b.language
+	l.Fillers = append(l.Fillers, file.Fillers...)
+	l.Reporting = append(l.Reporting, file.Reporting...)
+	l.Advising = append(l.Advising, file.Advising...)
+	maps.Copy(l.Spellings, file.Spellings)
+	for name, wordings := range file.Ideas {
+		l.Ideas[name] = append(l.Ideas[name], wordings...)
+	}
+	for length, names := range file.Units {
+		l.Ideas["time_unit"] = append(l.Ideas["time_unit"], names...)
+		for _, name := range names {
+			b.units[name] = length
+		}
+	}
+	b.statuses = append(b.statuses, file.Statuses...)
+	b.waits = append(b.waits, file.Waits...)
+	for _, r := range file.Rules {
+		r.file = path
+		b.rules = append(b.rules, r)
+	}
+	return nil
+}

@@ -1,0 +1,229 @@
+package classify
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcp-faultline/faultline/classify/phrase"
+)
+
+// A rule's score is its weight, adjusted for where it matched.
+const (
+	maxWeight = 100
+
+	// Advice ("check your API key") and an emitter's label only hint at the cause.
+	hintShare = 0.6
+	// A machine code was chosen for programs to act on.
+	codeBonus = 3
+	// Among near equals the inner cause wins, and the first sentence over the later ones.
+	perLayer, perClause, perSentence = 0.5, 0.5, -1.5
+	mostSteps                        = 3
+	// The other rules for a category add a little to its best: enough to settle a
+	// tie, too little for many vague words to outvote one stated cause.
+	supportShare, mostSupport = 0.1, 7
+)
+
+// A mark is what the text of one failure says about one rule.
+type mark struct {
+	score        float32 // zero unless its text or code matched
+	passage      int
+	start, end   int32
+	isCode       bool
+	with, unless bool
+	listed       bool
+}
+
+// A trial is the working memory for one failure.
+type trial struct {
+	facts
+	text    phrase.Text
+	marks   []mark  // by rule
+	marked  []int32 // the rules whose marks are not zero
+	matched []int32 // the rules whose every condition holds, in the order written
+	buffer  []byte
+}
+
+// judge unwraps the evidence, and lists the rules that match in t.matched.
+func (c *Classifier) judge(t *trial, e *Evidence) {
+	for _, i := range t.marked {
+		t.marks[i] = mark{}
+	}
+	t.marked, t.matched = t.marked[:0], t.matched[:0]
+	t.unwrap(e, c.units)
+	for i := range t.passages {
+		c.readPassage(t, i, e.Tool)
+	}
+	t.signalIf(t.status == 0, signalNoStatus)
+	t.signalIf(t.status != 0 && t.status == e.HTTPStatus, signalTransportStatus)
+	t.signalIf(t.waitSource > waitReset, signalWait)
+	t.signalIf(t.waitSource > waitReset && t.wait > time.Hour.Seconds(), signalLongWait)
+	for _, i := range t.marked {
+		if t.marks[i].score > 0 && c.rules[i].holds(t, &t.marks[i], e) {
+			t.matched = append(t.matched, i)
+		}
+	}
+	for _, i := range c.wordless {
+		if r := &c.rules[i]; r.holds(t, &t.marks[i], e) {
+			t.mark(i).score = r.weight()
+			t.matched = append(t.matched, i)
+		}
+	}
+	slices.Sort(t.matched)
+}
+
+func (r *rule) weight() float32 {
+	if r.Weight == 0 {
+		return maxWeight
+	}
+	return float32(r.Weight)
+}
+
+func (t *trial) mark(rule int32) *mark {
+	m := &t.marks[rule]
+	if !m.listed {
+		m.listed, t.marked = true, append(t.marked, rule)
+	}
+	return m
+}
+
+func (c *Classifier) readPassage(t *trial, index int, tool string) {
+	p := &t.passages[index]
+	if p.role.isCode() {
+		c.phrases.ReadCode(&t.text, p.text)
+	} else {
+		c.phrases.Read(&t.text, p.text, tool)
+	}
+	var status phrase.Token
+	for _, match := range c.phrases.Find(&t.text) {
+		tokens := t.text.Tokens[match.Start:match.End]
+		switch rule := match.Label / partCount; {
+		case match.Label == labelStatus:
+			if found := tokens[slices.IndexFunc(tokens, phrase.Token.IsStatus)]; isInner(found, status) {
+				status = found
+			}
+		case match.Label == labelWait:
+			t.readWait(p.text, tokens)
+		case match.Label%partCount == partWith:
+			t.mark(rule).with = true
+		case match.Label%partCount == partUnless:
+			t.mark(rule).unless = true
+		default:
+			found := tokens[0]
+			if found.Start == found.End && len(tokens) > 1 { // a break belongs to neither side
+				found = tokens[1]
+			}
+			found.End = tokens[len(tokens)-1].End
+			c.score(t, rule, index, found, p.role.isCode())
+		}
+	}
+	if status.End > 0 {
+		digits := p.text[status.Start:status.End]
+		t.noteStatus(int(digits[0]-'0')*100+int(digits[1]-'0')*10+int(digits[2]-'0'), p.place)
+	}
+	for _, identifier := range t.text.Identifiers {
+		for _, rule := range c.rulesForCode(p.text[identifier.Start:identifier.End]) {
+			c.score(t, rule, index, identifier, true)
+		}
+	}
+	p.vacuous = c.phrases.Covers(&t.text, c.vacuous)
+}
+
+// isInner prefers the last status of the first sentence that has one: wrappers write theirs first.
+func isInner(status, best phrase.Token) bool {
+	return best.End == 0 || status.Sentence < best.Sentence || status.Sentence == best.Sentence && status.Start > best.Start
+}
+
+// readWait takes the wait from a phrase such as "retry in 20 s".
+func (t *trial) readWait(text string, tokens []phrase.Token) {
+	number := tokens[slices.IndexFunc(tokens, phrase.Token.IsNumber)]
+	start := int(number.Start)
+	if weekday := start - len("Mon, "); weekday >= 0 && text[start-2] == ',' {
+		t.noteWait(text[weekday:], 0, waitText)
+	}
+	// Only the header's name makes a number with no unit a count of seconds.
+	var unit time.Duration
+	if lead := strings.TrimRight(text[:start], " :="); strings.EqualFold(lead[max(0, len(lead)-len("after")):], "after") {
+		unit = time.Second
+	}
+	t.noteWait(text[start:], unit, waitText)
+}
+
+func (c *Classifier) rulesForCode(code string) []int32 {
+	var buffer [maxKeyBytes]byte
+	key := appendKey(buffer[:0], code)
+	if rules, ok := c.codes[string(key)]; ok {
+		return rules
+	}
+	if stem := bytes.TrimSuffix(bytes.TrimSuffix(key, []byte("exception")), []byte("error")); len(stem) < len(key) {
+		return c.codes[string(stem)]
+	}
+	return nil
+}
+
+func (c *Classifier) score(t *trial, rule int32, passage int, found phrase.Token, isCode bool) {
+	p, score := &t.passages[passage], c.rules[rule].weight()
+	if found.Advice || p.role == roleAside || p.role == roleClass {
+		score *= hintShare
+	} else if p.role == roleCode {
+		score += codeBonus
+	}
+	score += perLayer*float32(min(p.layer, mostSteps)) + perClause*float32(min(found.Clause, mostSteps)) + perSentence*float32(min(found.Sentence, mostSteps))
+	if m := t.mark(rule); max(score, 1) > m.score {
+		m.score, m.passage, m.start, m.end, m.isCode = max(score, 1), passage, found.Start, max(found.Start, found.End), isCode
+	}
+}
+
+// holds checks every condition but Text, Code and For.
+func (r *rule) holds(t *trial, m *mark, e *Evidence) bool {
+	if t.signals&r.required != r.required || t.signals&r.forbidden != 0 || m.unless || len(r.With) > 0 && !m.with ||
+		len(r.Status) > 0 && !slices.Contains(r.Status, t.status) {
+		return false
+	}
+	if len(r.RPCCode) > 0 && !slices.ContainsFunc(t.rpcCodes, func(code int) bool { return slices.Contains(r.RPCCode, code) }) {
+		return false
+	}
+	if len(r.Field) > 0 && !slices.ContainsFunc(t.details.Fields, func(field string) bool { return matchesAny(r.Field, field) }) {
+		return false
+	}
+	return matchesAny(r.Method, e.Method) && matchesAny(r.HTTPMethod, e.HTTPMethod) && matchesAny(r.Tool, e.Tool) &&
+		matchesAny(r.Server, e.Server) && (r.Vendor == "" || r.isVendor(e.Server))
+}
+
+func (r *rule) isVendor(server string) bool {
+	for i := 0; i+len(r.Vendor) <= len(server); i++ {
+		if server[i]|0x20 == r.Vendor[0]|0x20 && strings.EqualFold(server[i:i+len(r.Vendor)], r.Vendor) {
+			return true
+		}
+	}
+	return len(r.vendorServers) > 0 && matchesAny(r.vendorServers, server)
+}
+
+// winner returns the best rule of the best category, or -1.
+func (c *Classifier) winner(t *trial) int32 {
+	var tallies [32]struct {
+		rule      int32
+		best, sum float32
+	}
+	for _, i := range t.matched {
+		r, score := &c.rules[i], t.marks[i].score
+		if r.Category == "" {
+			continue
+		}
+		if r.outright {
+			return i
+		}
+		tally := &tallies[r.category]
+		if tally.sum += score; score > tally.best {
+			tally.rule, tally.best = i, score
+		}
+	}
+	winner, most := int32(-1), float32(0)
+	for _, tally := range tallies[:len(taxonomy)] {
+		if total := tally.best + min((tally.sum-tally.best)*supportShare, mostSupport); total > most {
+			winner, most = tally.rule, total
+		}
+	}
+	return winner
+}

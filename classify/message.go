@@ -1,0 +1,128 @@
+package classify
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// maxMessageParts bounds how many of an envelope's messages are joined into one.
+const maxMessageParts = 4
+
+// describe fills in the message, its template and the fingerprint.
+func (c *Classifier) describe(v *Verdict, t *trial, deciding int) {
+	v.Message = t.message(deciding)
+	b := c.phrases.AppendMasked(t.buffer[:0], v.Message)
+	switch {
+	case len(b) > 0:
+	case v.Status != 0:
+		b = strconv.AppendInt(append(b, "HTTP "...), int64(v.Status), 10)
+	case v.RPCCode != nil:
+		b = strconv.AppendInt(append(b, "JSON-RPC "...), int64(*v.RPCCode), 10)
+	}
+	if v.Template = v.Message; string(b) != v.Message {
+		v.Template = head(string(b), MaxMessageBytes)
+	}
+	// The status is masked like any number, so it is hashed apart: a 402 is never a 429.
+	b = append(append(b[:len(v.Template)], 0), v.Category...)
+	b = strconv.AppendInt(b, int64(v.Status), 10)
+	var sum [8]byte
+	binary.BigEndian.PutUint64(sum[:], xxhash.Sum64(b))
+	t.buffer = hex.AppendEncode(b[:0], sum[:])
+	v.Fingerprint = string(t.buffer)
+}
+
+// message joins the innermost messages, after the one that decided if that lay further out.
+func (t *trial) message(deciding int) string {
+	best := -1
+	for i := range t.passages {
+		if best < 0 || t.passages[i].rank() > t.passages[best].rank() {
+			best = i
+		}
+	}
+	if best < 0 {
+		return ""
+	}
+	var parts [maxMessageParts]*passage
+	n, rank := 0, t.passages[best].rank()
+	for i := range t.passages {
+		p := &t.passages[i]
+		if p.rank() != rank && (i != deciding || p.role != roleMessage) {
+			continue
+		}
+		if at := overlapping(parts[:n], p); at >= 0 {
+			if len(p.text) > len(parts[at].text) {
+				parts[at] = p
+			}
+		} else if n < len(parts) {
+			parts[n], n = p, n+1
+		}
+	}
+	if n == 1 && parts[0].field == "" {
+		return tidy(parts[0].text)
+	}
+	return tidy(t.join(parts[:n]))
+}
+
+// rank orders passages by how well they serve as the message.
+func (p *passage) rank() int {
+	switch {
+	case p.role == roleMessage && !p.vacuous:
+		return 3 + p.layer
+	case p.role == roleClass:
+		return 0
+	case p.vacuous:
+		return 1
+	}
+	return 2
+}
+
+// overlapping finds the part that repeats p, as a problem's detail often repeats its title.
+func overlapping(parts []*passage, p *passage) int {
+	for i, part := range parts {
+		if part.field == p.field && (strings.Contains(p.text, part.text) || strings.Contains(part.text, p.text)) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (t *trial) join(parts []*passage) string {
+	b := t.buffer[:0]
+	for i, p := range parts {
+		switch {
+		case i == 0:
+		case b[len(b)-1] == '.':
+			b = append(b, ' ')
+		case parts[i-1].field != "":
+			b = append(b, "; "...)
+		default:
+			b = append(b, ": "...)
+		}
+		if p.field != "" && !strings.Contains(p.text, p.field) {
+			b = append(append(b, p.field...), ": "...)
+		}
+		b = append(b, head(p.text, MaxMessageBytes)...)
+	}
+	t.buffer = b
+	return string(b)
+}
+
+// tidy makes a message one bounded line of valid text, with no control characters to upset a terminal.
+func tidy(message string) string {
+	message = head(message, 2*MaxMessageBytes)
+	for i := range len(message) {
+		if c := message[i]; c < ' ' || c >= 0x7f {
+			isBlank := func(r rune) bool { return r <= ' ' || r >= 0x7f && r <= 0xa0 }
+			message = strings.Join(strings.FieldsFunc(strings.ToValidUTF8(message, "\uFFFD"), isBlank), " ")
+			break
+		}
+	}
+	if len(message) > MaxMessageBytes {
+		return head(message, MaxMessageBytes-len("…")) + "…"
+	}
+	return message
+}

@@ -1,0 +1,169 @@
+package phrase
+
+import "slices"
+
+// A Match is one occurrence of a phrase: the tokens from Start up to End.
+type Match struct {
+	Label      int32
+	Start, End int
+}
+
+// A hit is a term that occurs in a text.
+type hit struct {
+	term       symbol
+	start, end int32
+}
+
+// scan is what Find works with.
+type scan struct {
+	hits     []hit
+	firstHit []int32 // by token: the index of the first hit that starts there or later
+	present  []int32 // the sets that occur
+	earliest []int32 // by set: one more than the index of its first hit, or zero
+	matches  []Match
+}
+
+// Find returns every occurrence of every phrase in a text that m has read.
+// The result is valid until t is used again.
+func (m *Matcher) Find(t *Text) []Match {
+	m.findTerms(t)
+	t.matches = t.matches[:0]
+	for _, set := range t.present {
+		for _, i := range m.triggered[set] {
+			if p := &m.patterns[i]; t.hasEveryPart(p) {
+				m.findPattern(t, p)
+			}
+		}
+	}
+	return t.matches
+}
+
+// Covers reports whether every word of a text that Find has seen is in the set.
+func (m *Matcher) Covers(t *Text, set int32) bool {
+	for at := 0; at < len(t.Tokens); {
+		end := at
+		for _, h := range t.hitsAt(at) {
+			if m.inSet(h, set) {
+				end = max(end, int(h.end))
+			}
+		}
+		if end == at {
+			return false
+		}
+		at = end
+	}
+	return true
+}
+
+func (m *Matcher) findTerms(t *Text) {
+	for _, set := range t.present {
+		t.earliest[set] = 0
+	}
+	if len(t.earliest) < len(m.triggered) {
+		t.earliest = make([]int32, len(m.triggered))
+	}
+	t.hits, t.firstHit, t.present = t.hits[:0], t.firstHit[:0], t.present[:0]
+	for i, token := range t.Tokens {
+		start := int32(i)
+		t.firstHit = append(t.firstHit, int32(len(t.hits)))
+		if token.class != 0 {
+			m.addHit(t, hit{token.class, start, start + token.span})
+		}
+		// The text ends in a break, which no term includes, so end stays in range.
+		for term, end := token.word, start+1; term != 0; end++ {
+			m.addHit(t, hit{term, start, end})
+			if !m.terms[term].hasLonger || t.Tokens[end].word == 0 {
+				break
+			}
+			term = m.longer[edge{term, t.Tokens[end].word}]
+		}
+	}
+	t.firstHit = append(t.firstHit, int32(len(t.hits)))
+}
+
+func (m *Matcher) addHit(t *Text, h hit) {
+	sets := m.terms[h.term].sets
+	if len(sets) == 0 {
+		return
+	}
+	t.hits = append(t.hits, h)
+	for _, set := range sets {
+		if t.earliest[set] == 0 {
+			t.earliest[set] = int32(len(t.hits))
+			t.present = append(t.present, set)
+		}
+	}
+}
+
+func (t *Text) hasEveryPart(p *pattern) bool {
+	for _, s := range p.steps {
+		if t.earliest[s.set] == 0 && !s.negated {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Text) hitsAt(at int) []hit { return t.hits[t.firstHit[at]:t.firstHit[at+1]] }
+
+func (m *Matcher) inSet(h hit, set int32) bool {
+	_, found := slices.BinarySearch(m.terms[h.term].sets, set)
+	return found
+}
+
+func (m *Matcher) findPattern(t *Text, p *pattern) {
+	first := 0
+	for p.steps[first].negated {
+		first++
+	}
+	set := p.steps[first].set
+	for i := int(t.earliest[set]) - 1; i < len(t.hits); i++ {
+		h := t.hits[i]
+		if !m.inSet(h, set) {
+			continue
+		}
+		if end, ok := m.follows(t, p.steps[first+1:], int(h.end)); ok && !m.precedes(t, p.steps[:first], h.start) {
+			t.matches = append(t.matches, Match{p.label, int(h.start), end})
+		}
+	}
+}
+
+// precedes reports whether a term of any step ends at the token.
+func (m *Matcher) precedes(t *Text, steps []step, at int32) bool {
+	for _, s := range steps {
+		for _, h := range t.hits[t.firstHit[max(0, at-nearWords)]:t.firstHit[at]] {
+			if h.end == at && m.inSet(h, s.set) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// follows matches the steps from the token on, and returns where they end.
+func (m *Matcher) follows(t *Text, steps []step, at int) (int, bool) {
+	if len(steps) == 0 {
+		return at, true
+	}
+	s := steps[0]
+	for i := at; i <= at+int(s.gap) && i < len(t.Tokens); i++ {
+		for _, h := range t.hitsAt(i) {
+			if !m.inSet(h, s.set) {
+				continue
+			}
+			if s.negated {
+				return 0, false
+			}
+			if end, ok := m.follows(t, steps[1:], int(h.end)); ok {
+				return end, true
+			}
+		}
+		if s.gap == nearWords && t.Tokens[i].class == classBreak {
+			break
+		}
+	}
+	if s.negated {
+		return m.follows(t, steps[1:], at)
+	}
+	return 0, false
+}

@@ -1,0 +1,302 @@
+package phrase
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A symbol is a known word or a class of token. Zero is any other word.
+type symbol int32
+
+const (
+	classBreak symbol = iota + 1
+	classNumber
+	classStatus
+	classQuoted
+	classPath
+	classURL
+	classID
+	className
+	classConstant
+	classMarkup
+	firstWord
+)
+
+// classes are the ideas that are recognised by shape.
+var classes = map[string][]symbol{
+	"number": {classNumber, classStatus}, "status": {classStatus}, "quoted": {classQuoted},
+	"path": {classPath}, "url": {classURL}, "id": {classID}, "name": {className},
+	"constant": {classConstant}, "markup": {classMarkup},
+}
+
+// maxWord is the length at which a word is cut before it is looked up.
+const maxWord = 48
+
+// An entry says what a spelling stands for.
+type entry struct {
+	first, second            symbol // "cannot" is two words
+	filler, reports, advises bool
+}
+
+// A Token is a word, a masked value or a break.
+type Token struct {
+	word, class symbol
+	span        int32 // how many tokens the class covers
+	// Start and End are byte offsets in the text.
+	Start, End int32
+	// Sentence counts the full stops before the token, and Clause the colons since the last of them.
+	Sentence, Clause uint8
+	// Advice says that the text has turned from what happened to what to try.
+	Advice bool
+}
+
+// IsNumber reports a number, quantity or date.
+func (t Token) IsNumber() bool { return t.class == classNumber || t.class == classStatus }
+
+// IsStatus reports a number that could be a failing HTTP status.
+func (t Token) IsStatus() bool { return t.class == classStatus }
+
+// A Text is a message split into tokens. It keeps its buffers between uses.
+type Text struct {
+	Tokens []Token
+	// Identifiers are the parts of the message that are spelled like machine codes.
+	Identifiers []Token
+
+	at       Token // the position that the next token will have
+	reported bool  // the last word announces an error's own words
+	last     symbol
+	scan
+}
+
+// Read splits a message into t. The tool's name, where the message repeats it, is masked.
+func (m *Matcher) Read(t *Text, s, tool string) {
+	t.reset()
+	for l := next(s, 0); l.kind != kindEnd; l = next(s, l.end) {
+		t.at.Start, t.at.End = int32(l.start), int32(l.end)
+		switch w := s[l.start:l.end]; l.kind {
+		case kindColon, kindStop:
+			t.addBreak(l.kind)
+		case kindQuoted:
+			if isReported(s, l, t.reported) {
+				t.addBreak(kindColon)
+				l.end, _ = l.inside(s)
+			} else {
+				t.add(entry{}, quotedClass(s, l))
+			}
+		case kindNumber:
+			m.readNumber(t, w, l)
+		case kindID:
+			t.Identifiers = append(t.Identifiers, t.at)
+			t.add(m.lookup(w), classID)
+		case kindPath:
+			t.add(entry{}, classPath)
+		case kindURL:
+			t.add(entry{}, classURL)
+		default:
+			isPlain := l.shape&^letter == 0
+			afterTool := t.last == m.tool && (w == tool || l.shape&(underscore|hyphen) != 0 && l.shape&lower != 0)
+			if afterTool || w == tool && !isPlain {
+				t.add(entry{}, className)
+			} else {
+				m.readWord(t, s, l)
+			}
+		}
+	}
+	t.addBreak(kindStop)
+}
+
+// ReadCode splits a machine code, in any spelling, into t. Nothing in it is masked.
+func (m *Matcher) ReadCode(t *Text, code string) {
+	t.reset()
+	t.at.End = int32(len(code))
+	t.Identifiers = append(t.Identifiers, t.at)
+	if last := strings.LastIndexAny(code, "./:#"); last >= 0 {
+		t.Identifiers = append(t.Identifiers, Token{Start: int32(last + 1), End: t.at.End})
+	}
+	m.readParts(t, code)
+	t.addBreak(kindStop)
+}
+
+func (t *Text) reset() {
+	t.Tokens = append(t.Tokens[:0], Token{class: classBreak, span: 1})
+	t.Identifiers, t.at, t.reported, t.last = t.Identifiers[:0], Token{span: 1}, false, 0
+}
+
+func (t *Text) add(e entry, class symbol) {
+	if e.advises && t.at.Sentence > 0 {
+		t.at.Advice = true
+	}
+	if e.filler && class == 0 {
+		return
+	}
+	token := t.at
+	token.word, token.class = e.first, class
+	t.Tokens = append(t.Tokens, token)
+	if e.second != 0 {
+		token.word = e.second
+		t.Tokens = append(t.Tokens, token)
+	}
+	t.reported, t.last = e.reports, token.word
+}
+
+func (t *Text) addBreak(k kind) {
+	if t.Tokens[len(t.Tokens)-1].class == classBreak {
+		return
+	}
+	if k == kindStop {
+		t.at.Sentence, t.at.Clause, t.reported = min(t.at.Sentence, 254)+1, 0, false
+	} else {
+		t.at.Clause = min(t.at.Clause, 254) + 1
+	}
+	t.Tokens, t.last = append(t.Tokens, Token{class: classBreak, span: 1, Start: t.at.Start, End: t.at.Start}), 0
+}
+
+// isReported tells a quoted error, which is evidence, from a quoted value, which the caller chose.
+func isReported(s string, l lexeme, afterReportingWord bool) bool {
+	start, end := l.inside(s)
+	if !strings.Contains(s[start:end], " ") {
+		return afterReportingWord && strings.Contains(s[start:end], "_")
+	}
+	isArgument := l.start > 0 && s[l.start-1] == '(' || l.start > 2 && s[l.start-2:l.start] == ", " && strings.HasPrefix(s[l.end:], ")")
+	return afterReportingWord || isArgument || l.start == 0 && l.end == len(s)
+}
+
+func quotedClass(s string, l lexeme) symbol {
+	start, end := l.inside(s)
+	value := s[start:end]
+	if value == "<" || strings.HasPrefix(value, "<!") || strings.HasPrefix(value, "text/html") {
+		return classMarkup
+	}
+	if inner := next(value, 0); inner.end-inner.start == len(value) && isConstant(inner.shape) {
+		return classConstant
+	}
+	return classQuoted
+}
+
+func isConstant(s shape) bool { return s&(lower|upper|underscore) == upper|underscore }
+
+func (m *Matcher) readNumber(t *Text, w string, l lexeme) {
+	if t.reported {
+		t.Identifiers = append(t.Identifiers, t.at)
+	}
+	class := classNumber
+	if len(w) == 3 && l.shape == digit {
+		if n, _ := strconv.Atoi(w); IsFailingStatus(n) {
+			class = classStatus
+		}
+	}
+	t.add(m.lookup(w), class)
+	if l.shape&letter != 0 && !isDate(w) {
+		t.add(m.lookup(w[strings.LastIndexAny(w, "0123456789")+1:]), 0)
+	}
+}
+
+// IsFailingStatus reports the redirects and errors of HTTP, with those that proxies and CDNs added.
+func IsFailingStatus(n int) bool {
+	return n > 300 && n != http.StatusNotModified && http.StatusText(n) != "" || n >= 520 && n <= 530 || n == 498 || n == 499 || n == 420
+}
+
+func (m *Matcher) readWord(t *Text, s string, l lexeme) {
+	w := s[l.start:l.end]
+	if l.shape&^letter == 0 {
+		if isContracted(s, l.start) {
+			w = s[l.start-1 : l.end]
+			if w[0] != '\'' {
+				w = "'" + w[1:]
+			}
+		}
+		t.add(m.lookup(w), 0)
+		return
+	}
+	if strings.HasPrefix(w, "HTTP/") {
+		w = "HTTP"
+	} else if l.shape&dot != 0 {
+		w = w[strings.LastIndexByte(w, '.')+1:]
+		t.at.Start = t.at.End - int32(len(w))
+	}
+	if l.isIdentifier() {
+		t.Identifiers = append(t.Identifiers, t.at)
+	}
+	first := len(t.Tokens)
+	m.readParts(t, w)
+	if n := len(t.Tokens) - first; n > 1 && l.isIdentifier() {
+		if isConstant(l.shape) {
+			t.Tokens[first].class, t.Tokens[first].span = classConstant, int32(n)
+		} else if shapeAt(w, 0) == lower {
+			t.Tokens[first].class, t.Tokens[first].span = className, int32(n)
+		}
+	}
+}
+
+// isContracted reports the short tail of a word such as isn't or you've.
+func isContracted(s string, start int) bool {
+	if shapeAt(s, start+2)&letter != 0 && shapeAt(s, start+1)&letter != 0 {
+		return false
+	}
+	return start > 1 && s[start-1] == '\'' && shapeAt(s, start-2)&letter != 0 || strings.HasSuffix(s[:start], "’")
+}
+
+// readParts adds the words of snake_case, kebab-case, camelCase and HTTPError alike.
+func (m *Matcher) readParts(t *Text, w string) {
+	start := 0
+	for i := 0; i <= len(w); i++ {
+		here, before := shapeAt(w, i), shapeAt(w, i-1)
+		isSeparator := i == len(w) || here&(letter|digit) == 0 && w[i] < utf8.RuneSelf
+		isHump := here == upper && (before == lower || before&(upper|digit) != 0 && shapeAt(w, i+1) == lower && i-start > 1 && w[i+1:] != "s")
+		if !isSeparator && !isHump {
+			continue
+		}
+		if part := w[start:i]; part != "" {
+			class := symbol(0)
+			if shapeAt(part, 0)&shapeAt(part, len(part)-1) == digit {
+				class = classNumber
+			}
+			t.add(m.lookup(part), class)
+		}
+		if start = i; isSeparator {
+			start++
+		}
+	}
+}
+
+func (m *Matcher) lookup(word string) entry {
+	var buffer [maxWord]byte
+	folded := appendFolded(buffer[:0], word)
+	e, known := m.words[string(folded)]
+	if !known && m.learning {
+		e = m.learn(string(folded))
+	}
+	return e
+}
+
+// appendFolded appends a word in lower case, without accents or a plural s.
+func appendFolded(dst []byte, word string) []byte {
+	word = word[:min(len(word), maxWord)]
+	for i := 0; i < len(word); i++ {
+		c := word[i]
+		if c >= utf8.RuneSelf {
+			r, size := utf8.DecodeRuneInString(word[i:])
+			if base := norm.NFD.PropertiesString(word[i:]).Decomposition(); len(base) > 0 && base[0] < utf8.RuneSelf {
+				r = rune(base[0])
+			}
+			if !unicode.Is(unicode.Mn, r) {
+				dst = utf8.AppendRune(dst, unicode.ToLower(r))
+			}
+			i += size - 1
+			continue
+		}
+		if shapes[c] == upper {
+			c += 'a' - 'A'
+		}
+		dst = append(dst, c)
+	}
+	if n := len(dst); n > 3 && dst[n-1] == 's' && dst[n-2] != 's' {
+		return dst[:n-1]
+	}
+	return dst
+}

@@ -1,0 +1,53 @@
+ideas:
+  busy: [busy, occupied]
+  working: [in progress, processing, being processed, running, ongoing, underway, in flight, pending, executing, building, indexing, syncing, updating]
+  another: [another, other, previous, concurrent]
+rules:
+  - name: locked
+    category: busy
+    weight: 74
+    text:
+      - deadlock|deadlocked
+      - database|table|file|resource|record|row|document|index|object|repository|workspace|state|session|directory|profile|item (<quoted>|<name>|<id>|<path>) (temporarily) locked
+      - locked by|for
+      - <cannot>|error|waiting_to acquire|obtain|get|acquiring|set .. lock
+      - lock ~ <timeout>|held|contention|wait|not_available|conflict
+      - <cannot> lock
+      - in_use|used|held|opened .. by <another>
+      - can not serialize access
+      - serialization failure
+      - too much contention
+      - sqlstate (^) 40001
+    code: [EBUSY, ETXTBSY, SQLITE_BUSY, SQLITE_LOCKED, 40P01, 55P03, ER_LOCK_DEADLOCK, ER_LOCK_WAIT_TIMEOUT, ORA-00054, UNABLE_TO_LOCK_ROW, P2034, WriteConflict, TransactionConflict]
+    examples: [The table is locked, Lock wait timeout exceeded, The file is being used by another process]
+
+  - name: other work holds it
+    category: busy
+    weight: 72
+    text:
+      - -server|service|system|model <busy>
+      - <another> .. <working>
+      - <already>|still (being) in_progress|processing|processed|ongoing|underway|in_flight|executing|building|indexing|syncing|loading|generating|initializing|provisioning
+      - still running|pending
+      - processing|handling|running <another>
+      - being built|indexed|processed|created|updated|modified|prepared|generated|provisioned|rebuilt|migrated|deployed
+      - operation|update|sync|indexing|build|migration|import|export|deployment|request|job|run|transaction|backup|scan in_progress|already_running
+      - browser|profile already in_use|running
+      - already active run|response
+      - while run .. active
+      - index|result|report|export|file|data|job|task|video|resource|media not_ready|not_yet_ready
+    unless: [server|service|system|model (too) busy]
+    examples: [Another import is in progress, The index is still being built, Device or resource busy]
+
+  - name: a word for locked
+    category: busy
+    weight: 40
+    text: [locked, in progress]
+    examples: [Locked]
+
+  - name: conflict that asks for a retry
+    category: busy
+    weight: 62
+    status: 409
+    with: [try again later|shortly, retry later|shortly, <working>, locked, wait]
+    examples: [Not now. Try again later.]

@@ -1,0 +1,39 @@
+rules:
+  - name: exists already
+    category: conflict
+    weight: 66
+    text:
+      - <already> exist|taken|registered|in_use|used|created|added|present|member|assigned|associated|linked|subscribed|defined|booked|invited|owned|claimed|installed|reacted|in_channel
+      - <already> .. with (same) name|id|email|key
+      - duplicate|duplicated
+      - unique ~ constraint|violation|index
+      - must unique
+      - name|username|email|slug taken
+      - file|resource|destination|record|object|key|name|user|table exist $
+      - idempotency|idempotent .. different|mismatch|reused|conflict|same_parameter
+    code: [EEXIST, FileExistsError, "23505", 42P07, "42710", ER_DUP_ENTRY, E11000, ORA-00001, P2002, idempotency_error, EntityAlreadyExists]
+    examples: [A label with that name already exists, "E11000 duplicate key error collection: shop.users", Username is already taken]
+
+  - name: changed since it was read
+    category: conflict
+    weight: 66
+    text:
+      - modified|changed|updated|edited .. since|concurrently|by_another|by_someone|externally|meanwhile|in_meantime
+      - <record> modified|changed $
+      - version|etag|revision|sha|checksum|generation|sequence ~ mismatch|conflict|not_match|stale|outdated|out_of_date
+      - stale data|version|object|write|read|update|revision
+      - optimistic lock|locking|concurrency
+      - concurrent modification|update|edit
+      - merge|edit|write|update|scheduling conflict
+      - non_fast_forward|not_fast_forward|fetch_first
+      - conditional check|request failed
+      - condition not met
+      - latest version and try
+    unless: [protocol|node|python|api|client|driver version, serialize access]
+    examples: [The page was modified by another user since you opened it, "ETag mismatch", ConditionalCheckFailedException]
+
+  - name: a word for conflict
+    category: conflict
+    weight: 46
+    text: [conflict|conflicting|conflicted, precondition failed, overlap|overlapping]
+    examples: [Conflict, That booking overlaps an existing one]

@@ -1,0 +1,115 @@
+rules:
+  # A validator's report echoes names and values of any kind, so it outweighs whatever they say.
+  - name: validator's report
+    category: invalid_arguments
+    weight: 88
+    text:
+      - input|argument|parameter|request (schema) validation <failed>
+      - invalid argument for tool|prompt
+      - <number> validation error for
+      - validating <quoted> ^ validating
+      - <cannot> deserialize|unmarshal|parse|bind|decode|validate (tool) argument|parameter
+      - required argument|parameter|field|property (<quoted>|<name>) not found
+    examples:
+      - "Input validation error: 'blocked by policy' is not a colour"
+      - "2 validation errors for lookupArguments\nquota_exceeded\n  Field required [type=missing, input_value={'message': 'timed out'}, input_type=dict]"
+      - Failed to unmarshal arguments
+
+  - name: value breaks a stated rule
+    category: invalid_arguments
+    weight: 66
+    text:
+      - must|should|need_to (valid|positive|non_negative|non_empty|finite) (positive) string|number|integer|int|boolean|array|list|object|uuid|date|url|email|float|dictionary|numeric|positive|iso|absolute
+      - must|should (not) one_of|between|greater|less|at_least|at_most|empty|blank|null|negative|unique_item|non_empty|valid_json|in_range|in_format|either|multiple_of|before|after
+      - must|should contain|match|start_with|end_with|begin_with|specify|conform
+      - expected|want|expecting (type) string|number|integer|int|boolean|bool|array|list|object|record|uuid|date|float|dict|str|one_of
+      - got string|number|integer|boolean|array|object|null ^
+      - not one_of|of_type|valid_enum
+      - mutually exclusive
+      - <cannot> specify|use|provide|combine|set|pass|supply both
+      - only|exactly|at_least one of .. <required>|allowed|specified|provided|set|must
+      - can not empty|blank|null|negative|used_together|combined
+      - out of range|bound
+      - additional|unexpected|extra|unknown|unrecognized (keyword) property|argument|parameter|field|option|flag|input
+      - unrecognized key
+      - missing (<number>) required (positional|keyword|query|path|body) <argument>
+      - required <argument> .. <missing>
+      - <invalid>|<expired> .. page|pagination|cursor|continuation|sync|next token
+      - <invalid>|<expired> (pagination) cursor
+      - violate not_null|check|foreign_key constraint
+      - not_null|check|foreign_key constraint failed
+    code: [EINVAL, EISDIR, ENOTDIR, ENAMETOOLONG, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_URL, IsADirectoryError, NotADirectoryError,
+      ZodError, invalid_type, invalid_enum_value, too_small, too_big, unrecognized_keys, BAD_USER_INPUT, GRAPHQL_VALIDATION_FAILED, GRAPHQL_PARSE_FAILED,
+      22P02, "22007", "22003", "23502", "23503", "23514", "42601", "42883", "42804", "42803", "42702", ER_PARSE_ERROR, ORA-00936, ORA-00933, ORA-01722]
+    unless: ["<constant>|<setting> must set"]
+    examples:
+      - rate_limit must be a positive integer
+      - "size: Expected number, received string"
+      - since and cursor are mutually exclusive
+      - The page token is invalid; got an invalid next page token
+      - 'null value in column "sku" violates not-null constraint'
+
+  - name: query does not parse
+    category: invalid_arguments
+    weight: 62
+    text:
+      - error in sql|jql|soql|cql|kql|graphql|cypher|query|formula|expression
+      - syntax ~ error|invalid|incorrect
+      - <invalid>|parse|parsing|parser ~ sql|jql|soql|cql|kql|graphql|cypher|promql|query|regex|regexp|regular_expression|expression|selector|xpath|formula|glob|cron|jsonpath
+      - <cannot> parse .. date|time|query|range|filter|url|number|value|timestamp|input|expression
+      - can not query field
+      - <cannot> convert|converted|cast|coerce|coerced|parsed .. to|as|into
+      - ambiguous
+      - operator|function .. not exist
+      - group by clause
+      - compilation|binder error
+      - unterminated quoted|group|regex
+    unless: [json]
+    examples: ['syntax error at or near "FORM"', "Error in the JQL Query: expecting operator", "Cannot query field \"nme\" on type \"User\""]
+
+  - name: validation failed
+    category: invalid_arguments
+    weight: 58
+    text:
+      - validation ~ <failed>|exception
+      - <invalid>|<missing>|<unsupported> .. argument|parameter|field|input|property|value|option|attribute|filter|format|enum
+      - argument|parameter|field|input|property|value|option|attribute .. <invalid>|<missing>|<required>|<unsupported>
+      - found <number> match|occurrence|element
+      - multiple|more_than_one match|occurrence
+      - strict mode violation
+    examples: [Validation Failed, "Invalid value for sort order", "Parameter owner is required", Found 3 matches of the text to replace]
+
+  - name: rejected fields
+    category: invalid_arguments
+    weight: 52
+    when: field_errors
+    examples: [{response: {errors: {nickname: [has a swear word in it]}}}]
+
+  - name: something is wrong or missing
+    category: invalid_arguments
+    weight: 46
+    text:
+      - <invalid> <record>|<quoted>|<name>|url|uri|date|time|email|phone|number|json|name|uuid|range|data|character|amount|currency|address|type|body|payload|identifier|language|action
+      - <required> $
+      - <quoted>|<name> <required>|<missing>|<invalid>
+      - <missing> required|<quoted>|<name>
+      - must|should provide|include|supply|pass|given|provided|valid|equal|set
+      - not valid
+      - not match .. pattern|format|schema|type|regex
+      - type mismatch
+      - too short|small|few|low
+      - not directory
+      - unprocessable
+      - argument exception|error
+      - <unsupported> .. type|file|language|currency|model|format|country|operation|action
+      - no .. provided|specified|given|supplied
+      - take <number> .. argument
+      - allowed|valid|supported|accepted|possible value|option
+    examples: [Invalid date, "title: Required", "Unsupported file type", No recipient provided]
+
+  - name: a word for invalid
+    category: invalid_arguments
+    weight: 26
+    text: [<invalid>, <required>, <missing>, <unsupported>, must, value error, can only, only .. allowed|supported|accepted, empty]
+    unless: [went wrong]
+    examples: [Bad Request, That timezone is invalid here]

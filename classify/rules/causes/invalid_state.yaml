@@ -1,0 +1,62 @@
+ideas:
+  change: [modify, modified, edit, edited, update, updated, change, changed, delete, deleted, cancel, cancelled, merge, merged, refund, refunded, capture, captured, add,
+    post, send, sent, start, started, stop, stopped, remove, removed, close, closed, reopen, reopened, approve, approved, publish, published, resume, resumed, void,
+    voided, transition, move, comment, write, submit, complete, confirm, perform, execute, run, pay, restore, assign, retry, pause, paused, reply]
+rules:
+  - name: its state rules it out
+    category: invalid_state
+    weight: 66
+    text:
+      - <invalid>|incompatible|current|unexpected|terminal|final|inconsistent (<record>|<state>) state -parameter|code|abbreviation
+      - <invalid>|current|incompatible (<record>) status -code|value|filter|parameter
+      - <invalid>|<denied>|no ~ transition
+      - not in .. state|status
+      - must|only .. in .. state|status
+      - <already> <state>|started|running|active|verified|enabled|attached|open
+      - can_not|unable_to|not_allowed_to <change> .. <state>
+      - can_not|unable_to <change> ... because|while|once|until|after|still|since
+      - <state> .. can_not <change>
+      - only <state>|open|pending|active|running .. can
+      - can only <change> .. when|while|if|after|once|before|<state>
+      - no longer editable|open|accepted|modified|cancelled|pending
+      - not mergeable|editable|cancellable|refundable
+      - directory|bucket|folder not empty
+      - still in_use|referenced|attached|contain
+      - current transaction aborted
+      - outside .. window
+    code: [FAILED_PRECONDITION, ENOTEMPTY, 25P02, is_archived, IncorrectInstanceState, DependencyViolation, InvalidOperation]
+    unless: [<connection> .. <state>, <state> <connection>, <cannot> .. <connection>]
+    examples:
+      - Cannot edit an archived board
+      - This invoice has already been paid
+      - The order is not in a shippable state
+      - Only draft campaigns can be scheduled
+
+  - name: a step was skipped
+    category: invalid_state
+    weight: 60
+    text:
+      - call|run|use|open|create|select|start|load|navigate|initialize|activate|enable|complete|verify|connect|read|take|capture .. first $
+      - must|need_to .. before|first
+      - no active|open|current|selected|running (browser|debug|debugging) page|tab|document|project|file|transaction|editor|scene|workspace|presentation|workbook|session|browser|window|connection|context|device
+      - no <record>|browser|scene|editor open|opened|selected|loaded|active|started
+      - not read|loaded|started|opened|indexed|published|verified|confirmed|completed|approved|finalized|activated|deployed|submitted yet
+      - not yet loaded|started|published|verified|confirmed|completed|approved|activated
+      - not git repository
+      - nothing to commit|undo|redo
+      - uncommitted|unsaved|unstaged change
+    unless: [<authentication>|authenticate|<credential>, mcp]
+    examples: [Open a workbook first, No document is open, The file has not been read yet]
+
+  - name: it is in a closed state
+    category: invalid_state
+    weight: 54
+    text:
+      - <record>|conversation|thread|campaign|form|cart|checkout|session|agent|link|offer|workflow|instance|subscription|payment|transaction|period (<quoted>|<name>|<id>|<number>) archived|closed|merged|completed|finished|finalized|paused|frozen|stopped|inactive|not_active|not_published|not_running|expired|disabled|read_only|in_trash|not_open
+      - <record> not visible|enabled|interactable|clickable|initialized|verified
+      - archived
+      - out of stock
+      - insufficient stock|inventory
+      - prerequisite|precondition .. not met|satisfied
+      - illegal state
+    examples: [The conversation is closed, Element is not visible, Item is out of stock]

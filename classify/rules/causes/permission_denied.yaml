@@ -1,0 +1,51 @@
+rules:
+  - name: lacks a permission
+    category: permission_denied
+    weight: 68
+    text:
+      - <lacking>|<missing>|no|not|without|<needs> .. permission|privilege|access_right
+      - <permission> ~ <denied>|<lacking>
+      - permission|privilege .. <required>|<missing>|error
+      - not authorized|permitted|allowed|entitled to
+      - unauthorized to|access|operation|action
+      - not|no|<lacking> (write|read|admin|edit|sufficient) access (to|for|right)
+      - not accessible by
+      - only .. owner|admin|administrator|member|author|creator|manager|moderator .. can|may|allowed
+      - <needs> .. admin|administrator|owner|superuser|sudo|elevated|root_access
+      - admin|administrator|role|ownership .. <required>|only
+      - role .. not allow|permit|include|cover
+      - not (workspace|team|project|organization) member|owner|collaborator|admin
+      - user .. can not list|get|create|delete|update|watch|patch resource
+      - not shared with
+      - operation not permitted
+    code: [EACCES, EPERM, "42501", ORA-01031, ER_TABLEACCESS_DENIED_ERROR, ER_DBACCESS_DENIED_ERROR, NOPERM, AuthorizationFailed, restricted_resource, not_in_channel,
+      restricted_action, Authorization_RequestDenied]
+    unless: [publickey]
+    examples:
+      - You do not have permission to edit this sheet
+      - Only workspace owners can invite people
+      - "User: deploy is not authorized to perform: s3:PutObject"
+
+  - name: access denied
+    category: permission_denied
+    weight: 56
+    text: [access ~ denied|forbidden|restricted|refused, not authorized, row level security, protected branch]
+    examples: [Access is denied.]
+
+  - name: account shut out
+    category: permission_denied
+    weight: 58
+    text: ["account|organization|user|tenant .. suspended|disabled|deactivated|banned|blocked|locked|restricted|inactive|not_active"]
+    examples: [This account has been suspended]
+
+  - name: a word for forbidden
+    category: permission_denied
+    weight: 44
+    text: [forbidden]
+    examples: [Forbidden]
+
+  - name: a word for refusal
+    category: permission_denied
+    weight: 24
+    text: [not_allowed|not_permitted|denied|restricted]
+    examples: [That is not allowed]

@@ -1,0 +1,42 @@
+rules:
+  - name: limit on a long window
+    category: quota_exhausted
+    weight: 82
+    text:
+      - hourly|daily|weekly|monthly|yearly|annual .. <limit>|usage
+      - <limit>|<rate_limit>|<too_many> ... per_hour|per_day|per_week|per_month|today|tomorrow|midnight|rpd|tpd|next_month|billing_cycle|billing_period
+      - per_hour|per_day|per_month .. <limit>|<exceeded>
+      - <limit> .. for|of|in (<number>) day|month|week|hour
+      - <number> hour|day|h (usage|rolling) <limit>
+      - <exceeded>|<spent> ... per_hour|per_day|per_week|per_month|today|for_month|for_day|for_week
+      - <spent>|<exceeded> .. hourly|daily|weekly|monthly
+      - <limit>|<money> ... reset|renew|refresh|replenish .. <long_window>|<month>|monday
+    unless: [spend|spending|budget|billing (hard) <limit>|<exceeded>, date|time range, <too_big>]
+    examples:
+      - Daily limit reached
+      - You have used all 500 lookups for today
+      - "Rate limit exceeded: 1000 requests per day"
+
+  - name: allowance that resets
+    category: quota_exhausted
+    weight: 86
+    text: ["<exceeded>|<spent>|<lacking> ~ <limit>|<money>"]
+    with: [reset|renew .. <long_window>|<month>|on, reset (at) <number> am|pm]
+    unless: [<short_window>]
+    examples: ["You are out of credits. They renew next month."]
+
+  - name: limit with a long wait
+    category: quota_exhausted
+    weight: 88
+    text: [<rate_limit>, <too_many>, <limit>]
+    when: long_wait
+    examples: [Too many requests. Try again in 3 hours.]
+
+  - {name: 429 with a long wait, category: quota_exhausted, weight: 88, status: 429, when: long_wait, examples: [{headers: {Retry-After: "7200"}}]}
+
+  - name: quota spent
+    category: quota_exhausted
+    weight: 70
+    text: ["<quota> ~ <exceeded>|<spent>|<lacking>|no_remaining", "free|plan|trial (tier|usage) limit ~ <exceeded>"]
+    unless: [disk|storage]
+    examples: [Quota exceeded, You have reached your usage limit]

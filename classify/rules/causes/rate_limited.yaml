@@ -1,0 +1,47 @@
+ideas:
+  rate_limit: [rate limit, rate limited, rate limiting, rate limiter, rate exceeded, request rate, throttled, throttling, throttle, slow down, slowdown, flood wait,
+    too frequent, too frequently, too fast, too quickly, too often, spike arrest]
+rules:
+  - name: too many requests
+    category: rate_limited
+    weight: 66
+    text:
+      - <rate_limit>
+      - <too_many> (concurrent|parallel|simultaneous|api|failed|log_in|active|pending|write) request|call|attempt|query|operation|message|tries|job|run
+      - concurrency|concurrent|parallel|simultaneous ~ <limit>|<exceeded>|<too_many>
+      - request|call|frequency limit ~ <exceeded>
+      - throughput|frequency ~ <exceeded>
+      - abuse detection
+    code: [RESOURCE_EXHAUSTED, ResourceExhausted]
+    examples: [Rate limit exceeded, You are sending messages too quickly, ThrottlingException, Maximum concurrent renders reached]
+
+  - name: limit on a short window
+    category: rate_limited
+    weight: 84
+    text: [<short_window>, per|every|each <number> s|second|minute|sec|minimum]
+    with: [<limit>|<exceeded>|<too_many>|<rate_limit>|only|allowed]
+    unless: [<exceeded>|<spent> .. <long_window>, <long_window> .. <exceeded>|<spent>, per day]
+    when: not long_wait
+    examples: ["Quota exceeded for metric 'reads' and limit reads per minute", Only 5 calls every 10 seconds are allowed]
+
+  # A stated wait beats a sales pitch.
+  - name: limit with a short wait
+    category: rate_limited
+    weight: 79
+    text: [<rate_limit>, <too_many>, <limit> ~ <exceeded>|<spent>]
+    when: [wait, not long_wait]
+    unless: [<long_window>, connection]
+    examples: ["Limit reached. Retry in 20s, or upgrade your plan to add credits."]
+
+  - name: nothing left in the window
+    category: rate_limited
+    weight: 60
+    status: 403
+    when: none_remaining
+    examples: [{headers: {X-RateLimit-Remaining: "0"}}]
+
+  - name: some limit reached
+    category: rate_limited
+    weight: 32
+    text: [limit ~ <exceeded>, cooldown|cool_down]
+    examples: [Limit exceeded]

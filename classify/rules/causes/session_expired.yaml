@@ -1,0 +1,22 @@
+ideas:
+  session: [session, session id]
+rules:
+  - name: session unknown or ended
+    category: session_expired
+    weight: 78
+    text:
+      - -checkout|payment|browser|debug|upload|chat|terminal|shell <session> (<quoted>|<id>|<number>) <absent>|<expired>|terminated|<invalid>|unknown|ended|no_longer_active|gone|evicted
+      - <invalid>|<expired>|<unknown>|stale|terminated (or_expired|or_missing) (mcp) <session>
+      - no (active) transport|session found .. session|id
+      - <cannot> find <session>
+      - re_initialize|reinitialize .. <session>|$
+    unless: [no valid session id, session id header]
+    examples: [Session not found, Unknown or expired MCP session, "No transport found for sessionId"]
+
+  - name: bare 404 in a session
+    category: session_expired
+    weight: 70
+    status: 404
+    when: [in_session, transport_status, not html]
+    unless: ["<record>|method|tool|route .. <absent>", "no such", "unknown"]
+    examples: [{headers: {Mcp-Session-Id: abc}}, {headers: {Mcp-Session-Id: abc}, response: Not Found}]

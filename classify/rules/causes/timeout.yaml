@@ -1,0 +1,27 @@
+rules:
+  - name: timed out
+    category: timeout
+    weight: 68
+    text:
+      - timed_out|timing_out
+      - <timeout> .. exceeded|expired|reached|elapsed|occurred|after|waiting|while|awaiting
+      - request|read|write|connect|connection|gateway|socket|operation|execution|statement|query|idle|response|handshake|navigation|io|o|header|body|upstream|client|pool timeout|time_out
+      - timeout error|exception
+      - due_to|because_of|exceeded|reached .. timeout
+      - deadline ~ exceeded|expired|elapsed|passed|reached
+      - took|taking|take too_long|longer_than
+      - time_limit|execution_time|maximum_duration|time_budget|wait_time ~ <exceeded>
+      - not respond|complete|finish|answer|reply|return|load|responded|completed|received|observe ... within|in_time
+      - no response|answer|reply|result|output|progress ... within|after|for <number> <time_unit>
+    code: [ETIMEDOUT, ESOCKETTIMEDOUT, ETIME, "57014", ORA-01013, MaxTimeMSExpired]
+    examples:
+      - The query timed out after 30s
+      - Timeout 30000ms exceeded.
+      - The agent did not respond within 60 seconds
+      - canceling statement due to statement timeout
+
+  - name: a word for timeout
+    category: timeout
+    weight: 50
+    text: [<timeout> -must|should|parameter|value|argument|option, not responding, unresponsive, no response]
+    examples: [Timeout]

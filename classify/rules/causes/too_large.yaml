@@ -1,0 +1,43 @@
+rules:
+  - name: over a size limit
+    category: too_large
+    weight: 70
+    text:
+      - <too_big> -for_type|ago|to_respond|to_complete|to_process
+      - <content> ... exceed|exceeded|exceeding|larger_than|bigger_than|longer_than|over|greater_than|above .. <number> <size_unit>
+      - <content>|<size_unit> .. exceed|exceeded|exceeding|larger_than|bigger_than .. maximum (allowed|permitted|supported) $|size|length|<size_unit>|<number>|of
+      - size|length .. <exceeded>
+      - exceed|exceeded|exceeding|over .. size|length
+      - context_length|context_window|context_limit|context_size ~ <exceeded>|maximum|overflow|full
+      - <too_many> token|byte|row|result|item|record|character|file|document|page|element|series|point|bucket|image|id|recipient|field|column|data
+      - too much data|text|content
+      - reduce .. length|size|amount_of_data
+      - larger than maximum|limit|allowed
+      - maximum buffer|payload|body|file|message|request|response|upload (size|length) <exceeded>|of
+      - query .. complexity|too_complex|too_expensive|too_deep
+      - returned more than <number>
+    code: [EFBIG, E2BIG, EMSGSIZE, ERR_STRING_TOO_LONG, ERR_CHILD_PROCESS_STDIO_MAXBUFFER, string_above_max_length, MAX_NODE_LIMIT_EXCEEDED, LimitOverrunError, "54000"]
+    unless: [took|take|taking|waited|ran|running too_long, too big ^ expected number, name too long, <short_window>, <too_big> .. must .. <number> $]
+    examples:
+      - The upload is too large
+      - "Result (41,200 tokens) exceeds maximum allowed tokens (25,000)"
+      - The model's maximum context length is 8192 tokens
+      - "grpc: received message larger than max (5242880 vs. 4194304)"
+
+  - name: over a count or token limit
+    category: too_large
+    weight: 56
+    text:
+      - token|character|byte|row|memory|output|input|payload limit ~ <exceeded>
+      - <content> .. exceed|exceeded .. <limit>
+      - maximum .. <size_unit> ~ <exceeded>
+      - truncated
+    unless: [rate limit, <long_window>, <short_window>, <quota>]
+    examples: [Token limit exceeded for this prompt]
+
+  # No amount of waiting lets such a request through.
+  - name: larger than a whole allowance
+    category: too_large
+    weight: 92
+    text: [request too large]
+    examples: [{http_status: 429, error: "Request too large for this model on tokens per min (TPM): Limit 6000, Requested 9000"}]

@@ -1,0 +1,63 @@
+rules:
+  - name: could not be reached
+    category: unavailable
+    weight: 68
+    text:
+      - connection ~ refused
+      - actively refused
+      - no route to host
+      - network|host|server|destination|address .. unreachable
+      - all connection attempt failed
+      - <cannot> establish .. connection
+      - temporary failure in name resolution
+      - reset reason ^ connection_failure|remote_connection_failure|overflow
+    code: [ECONNREFUSED, EHOSTUNREACH, ENETUNREACH, EHOSTDOWN, ENETDOWN, EAI_AGAIN, ERR_INTERNET_DISCONNECTED, "08001", P1001, ORA-12541]
+    examples: ["dial tcp 10.0.0.7:5432: connect: connection refused", Network is unreachable]
+
+  - name: shedding load
+    category: unavailable
+    weight: 72
+    text:
+      - overloaded|overload|over_capacity|at_capacity|load_shedding|shedding_load
+      - high|heavy demand|load|traffic
+      - server|service|system|model (too) busy
+      - no|<lacking>|out_of (available) capacity
+      - capacity ~ <exceeded>
+      - no healthy|available|live|ready upstream|backend|server|endpoint|instance|host|node|replica|worker|provider|deployment|channel
+      - no upstream|backend|server|endpoint|instance|host|node|replica|worker|deployment available
+      - circuit ~ open|opened|tripped|breaker
+      - under|for|in|scheduled|undergoing maintenance
+      - maintenance mode
+      - <too_many> connection|client
+      - pool .. exhausted|full
+      - queue full
+      - starting_up|warming_up|shutting_down|restarting
+      - model loading
+    code: ["53300", 57P03, CLUSTERDOWN]
+    examples: [The engine is overloaded, Circuit breaker is open, "sorry, too many clients already"]
+
+  - name: down
+    category: unavailable
+    weight: 58
+    text:
+      - <service> (<quoted>|<name>|<id>|<url>) (temporarily) <down>
+      - temporarily <down>|disabled
+      - not connected
+      - <cannot> connect|reach|contact
+      - connection|connect <failed>
+      - no connection
+      - <cannot> acquire client|connection
+      - ^ unavailable $
+    examples: [Service Unavailable, Not connected, Unable to connect to the database]
+
+  - name: the network failed
+    category: unavailable
+    weight: 38
+    text: [fetch failed, failed to fetch $, network error|failure|issue, error sending request, maximum retrie exceeded, unavailable|unreachable|offline, outage]
+    examples: [fetch failed, Network Error]
+
+  - name: asked to come back later
+    category: unavailable
+    weight: 20
+    text: [try_again|retry later|shortly, temporary|transient <failed>|issue]
+    examples: [Please try again later]

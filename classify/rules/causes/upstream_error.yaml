@@ -1,0 +1,24 @@
+rules:
+  - name: bad gateway
+    category: upstream_error
+    weight: 56
+    text: [bad gateway]
+    examples: [Bad Gateway]
+
+  - name: a service behind it failed
+    category: upstream_error
+    weight: 42
+    text:
+      - <upstream> (service|server|api|request|call|system) (returned) <failed>
+      - <failed> .. from|in|at|calling|contacting|with <upstream>
+      - failed dependency
+      - non-200|non-2xx status
+      - proxy|gateway error
+    examples: [The upstream service returned an error, tool call failed with non-200 status code]
+
+  - name: it answered the server badly
+    category: upstream_error
+    weight: 80
+    status: 502
+    text: ["<invalid>|unexpected|incomplete|empty .. response"]
+    examples: [The proxy received an invalid response from the origin]

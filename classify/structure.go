@@ -1,0 +1,209 @@
+package classify
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mcp-faultline/faultline/classify/loose"
+	"github.com/mcp-faultline/faultline/classify/phrase"
+)
+
+// readStructure takes the facts from a parsed object or list, by the names of its members.
+// It knows no vendor's layout, so an envelope that it has never seen reads as well as a famous one.
+func (f *facts) readStructure(root int, at place) {
+	known := len(f.passages)
+	f.readMember(root, memberErrors, at, true)
+	if len(f.passages) > known {
+		return
+	}
+	// No member had a familiar name: any sentence is better than nothing.
+	for i := root; i < f.nodes[root].End; i++ {
+		if n := &f.nodes[i]; memberNamed(n.Key) == memberEcho {
+			i = n.End - 1
+		} else if n.Kind == loose.String && strings.Contains(n.Text(), " ") {
+			f.add(roleAside, n.Text(), at)
+		}
+	}
+}
+
+func (f *facts) readMember(i int, m member, at place, isRoot bool) {
+	switch n := &f.nodes[i]; {
+	case m == memberEcho:
+	case m == memberScope:
+		f.details.RequiredScope, f.signals = f.joined(i, " "), f.signals|signalScopeNamed
+	case n.Kind == loose.Object:
+		f.readObject(i, m, at, isRoot)
+	case n.Kind == loose.Array:
+		for item := i + 1; item < f.nodes[i].End; item = f.nodes[item].End {
+			f.readMember(item, m, at, false)
+		}
+	case m != memberOther && m != memberField:
+		if n.Kind == loose.String || !isNothing(n.Text()) {
+			f.readValue(n.Text(), m, at)
+		}
+	}
+}
+
+func isNothing(bare string) bool {
+	switch bare {
+	case "null", "None", "nil", "undefined", "false", "False":
+		return true
+	}
+	return false
+}
+
+func (f *facts) readObject(object int, within member, at place, isRoot bool) {
+	var has memberSet
+	var members [16]member // of the first few, so that their names are looked up once
+	field, count := -1, 0
+	for i := object + 1; i < f.nodes[object].End; i = f.nodes[i].End {
+		m := memberNamed(f.nodes[i].Key)
+		if m == memberField {
+			field = i
+		}
+		if has |= 1 << m; count < len(members) {
+			members[count] = m
+		}
+		count++
+	}
+	if name := has.envelope(isRoot); name != "" {
+		f.noteEnvelope(name)
+	}
+	if field >= 0 && f.namesArgument(field, has, isRoot) {
+		at.field = f.fieldPath(field)
+		f.noteField(at.field)
+	}
+	at.nesting++
+	// Rails and Django list what is wrong under each field's own name.
+	byField := (within == memberErrors || within == memberDetails) && has == 1<<memberOther
+	for i, index := object+1, 0; i < f.nodes[object].End; i, index = f.nodes[i].End, index+1 {
+		var m member
+		if index < len(members) {
+			m = members[index]
+		} else {
+			m = memberNamed(f.nodes[i].Key)
+		}
+		switch n := &f.nodes[i]; {
+		case byField && n.Kind == loose.Array && n.End > i+1 && f.nodes[i+1].Kind == loose.String && strings.Contains(f.nodes[i+1].Text(), " "):
+			f.noteField(n.Key)
+			f.readMember(i, memberMessage, place{at.layer, at.nesting, n.Key}, false)
+		case m == memberError && has.all(memberJSONRPC):
+			f.readRPCError(i, at)
+		default:
+			f.readMember(i, m, at, false)
+		}
+	}
+}
+
+// readRPCError notes the code whatever its value: in JSON-RPC, 0 and 32600 are codes too.
+func (f *facts) readRPCError(object int, at place) {
+	for i := object + 1; i < f.nodes[object].End; i = f.nodes[i].End {
+		if f.nodes[i].Key == "code" {
+			if code, err := strconv.Atoi(f.nodes[i].Text()); err == nil {
+				f.noteRPCCode(code)
+			}
+		}
+	}
+	f.readMember(object, memberError, at, false)
+}
+
+// namesArgument tells the path of a rejected argument from a file's, a URL's or a GraphQL result's.
+func (f *facts) namesArgument(field int, has memberSet, isRoot bool) bool {
+	n := &f.nodes[field]
+	if n.Kind == loose.Bare || n.Kind == loose.Object || has.all(memberGraphQL) {
+		return false
+	}
+	if n.Key == "path" {
+		if n.Kind == loose.Array {
+			return has.all(memberCode) || !has.all(memberType)
+		}
+		return !isRoot && has.all(memberMessage) && !strings.Contains(n.Text(), "/")
+	}
+	return true
+}
+
+func (f *facts) fieldPath(field int) string {
+	path := f.joined(field, ".")
+	if f.nodes[field].Key == "loc" { // FastAPI starts with the part of the request
+		path, _ = cutAnyPrefix(path, []string{"body.", "query.", "path."})
+	}
+	return strings.ReplaceAll(strings.TrimLeft(path, "#/"), "/", ".")
+}
+
+// joined returns a value, or the items of a list with a separator between them.
+func (f *facts) joined(i int, separator string) string {
+	if f.nodes[i].Kind != loose.Array {
+		return f.nodes[i].Text()
+	}
+	var text string
+	for item := i + 1; item < min(f.nodes[i].End, i+1+maxFields); item = f.nodes[item].End {
+		if text != "" {
+			text += separator
+		}
+		text += f.nodes[item].Text()
+	}
+	return text
+}
+
+func (f *facts) readValue(value string, m member, at place) {
+	switch m {
+	case memberStatus, memberCode, memberType, memberError, memberReason:
+		f.readLabel(value, m, at)
+	case memberMessage, memberErrors, memberDetails, memberDetail, memberTitle, memberDescription, memberData, memberContent:
+		f.readText(value, at)
+	case memberName:
+		if strings.HasSuffix(value, "Error") || strings.HasSuffix(value, "Exception") || strings.Contains(value, "_") && strings.ToUpper(value) == value {
+			f.add(roleCode, value, at)
+		}
+	case memberAside:
+		f.add(roleAside, value, at)
+	case memberWaitSeconds:
+		f.noteWait(value, time.Second, waitField)
+	case memberWaitMillis:
+		f.noteWait(value, time.Millisecond, waitField)
+	case memberReset:
+		f.noteWait(value, time.Second, waitReset)
+	case memberRequestID:
+		f.details.RequestID = value
+	case memberAddon:
+		f.details.RequiredAddon, f.signals = value, f.signals|signalAddonNamed
+	case memberIdempotencyKey:
+		f.signals |= signalIdempotent
+	case memberReplay:
+		f.details.IdempotentReplay, f.signals = true, f.signals|signalIdempotent
+	case memberIsError:
+		f.signals |= signalToolResult
+	case memberResultType:
+		f.signalIf(value == "input_required", signalInputRequired)
+	case memberX402:
+		f.signals |= signalPaymentAsked
+	}
+}
+
+// readLabel takes a value that may be a status, a JSON-RPC code, a machine code or a sentence.
+func (f *facts) readLabel(value string, m member, at place) {
+	if value == "" || value == "true" || value == "True" || value == "text" || value == "about:blank" {
+		return
+	}
+	if isDigit(value[len(value)-1]) && !isLetter(value[0]) {
+		switch n, _ := strconv.Atoi(value); {
+		case n >= 400 && phrase.IsFailingStatus(n), m == memberStatus && phrase.IsFailingStatus(n):
+			f.noteStatus(n, at)
+			return
+		case n <= -32000 && n >= -32800:
+			f.noteRPCCode(n)
+			return
+		case n > -1000 && n < 1000 && !strings.ContainsAny(value, " .PE"):
+			return // too short to mean the same thing to two vendors
+		}
+	}
+	if strings.ContainsAny(value, " {") || value[0] >= 0x80 {
+		f.readText(value, at)
+		return
+	}
+	if m == memberType && strings.Contains(value, "://") {
+		value = value[strings.LastIndexAny(value, "/#")+1:]
+	}
+	f.add(roleCode, value, at)
+}
