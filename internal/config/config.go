@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/internal/emitter"
 )
 
@@ -19,6 +20,7 @@ type Config struct {
 	Classify   classify.Config   `yaml:",inline"`
 	Attributes emitter.Mapping   `yaml:"attributes"`
 	Sources    map[string]Source `yaml:"sources"`
+	Alerts     alerts.Config     `yaml:"alerts"`
 }
 
 // Source says what a source's telemetry cannot say for itself.
@@ -66,5 +68,5 @@ func (c *Config) check() error {
 	if slices.Contains(slices.Concat(a.Environment, a.Server, a.Tool, a.Tenant, a.Client, a.User, a.Credential, a.Result), "") {
 		return errors.New("attributes: a name is empty")
 	}
-	return nil
+	return c.Alerts.Check()
 }

@@ -14,8 +14,10 @@ const ToolsCall = "tools/call"
 
 // conventions reads spans that follow OpenTelemetry's conventions for MCP.
 var conventions = profile{
-	name:    "otel",
-	matches: func(s *Span) bool { return s.Has("mcp.method.name", "mcp.method") || strings.HasPrefix(s.Name, ToolsCall) },
+	name: "otel",
+	matches: func(s *Span) bool {
+		return s.Has("mcp.method.name", "mcp.method") || strings.HasPrefix(s.Name, ToolsCall)
+	},
 	read: func(s *Span, r *Report) bool {
 		if r.Method == "" {
 			r.Method, r.Tool, _ = strings.Cut(s.Name, " ")

@@ -122,3 +122,9 @@ func (s *Span) headers() map[string]string {
 	}
 	return headers
 }
+
+// ReadsFromEvents reports whether a span event's attribute is worth adding to its
+// span's. Most are not: they describe the event, such as an attempt that was retried.
+func ReadsFromEvents(key string) bool {
+	return key == "exception.type" || key == "exception.message" || key == "mcp.backend.name" || key == "mcp.session.id"
+}

@@ -6,7 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/mcp-faultline/faultline/internal/emitter"
+	"github.com/mcp-faultline/faultline/internal/jsonstream"
 	"github.com/mcp-faultline/faultline/internal/observation"
 )
 
@@ -48,6 +51,9 @@ func readToolHiveAudit(f *fields, e *Event) error {
 	e.ID = f.text("audit_id")
 	e.EndAt(cmp.Or(f.time("logged_at"), f.time("time")), at("metadata.extra.duration_ms"))
 	e.Server, e.ServerFrom = cmp.Or(at("metadata.extra.backend_name"), f.text("component")), observation.FromRoute
+	if e.Server == "toolhive-api" {
+		e.Server = "" // The component's default, which names no server.
+	}
 	e.Client = at("subjects.client_name")
 	if user := cmp.Or(at("subjects.user_id"), at("subjects.user")); user != "anonymous" {
 		e.User = user
@@ -81,4 +87,22 @@ func readToolHiveAudit(f *fields, e *Event) error {
 		return ErrNotMCP
 	}
 	return nil
+}
+
+// IsLogLine reports whether a log record's body is a line that Parse knows. An
+// application's JSON log may well have a key "error", so that alone is not enough.
+func IsLogLine(body string) bool {
+	if !strings.HasPrefix(body, "{") || !jsonstream.IsObject([]byte(body)) {
+		return false
+	}
+	f := newFields(gjson.Parse(body))
+	return isToolHiveAudit(f) || isAgentgatewayLine(f) || f.has("tool") && f.has("response", "http_status")
+}
+
+func isToolHiveAudit(f *fields) bool {
+	return f.has("audit_id") || f.values["msg"].Str == "audit_event"
+}
+
+func isAgentgatewayLine(f *fields) bool {
+	return f.has("http.status", "mcp.method.name", "src.addr") && !f.has("http_status", "response")
 }

@@ -5,6 +5,7 @@ package event
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"time"
@@ -38,9 +39,9 @@ func Parse(object []byte, mapping *emitter.Mapping) (Event, error) {
 	e := Event{Signal: observation.Log, Duration: -1}
 	var err error
 	switch {
-	case f.has("audit_id") || f.text("msg") == "audit_event":
+	case isToolHiveAudit(f):
 		err = readToolHiveAudit(f, &e)
-	case f.has("http.status", "mcp.method.name", "src.addr") && !f.has("http_status", "response"):
+	case isAgentgatewayLine(f):
 		err = readAgentgatewayLine(f, mapping, &e)
 	default:
 		e.Signal = observation.Event
@@ -95,6 +96,18 @@ func isBareResponse(f *fields) bool {
 	}
 	return f.has("jsonrpc") && f.has("result", "error") || f.has("isError", "is_error") || f.values["content"].IsArray() ||
 		f.values["result"].Get("content").IsArray()
+}
+
+// WithID returns an event that lacks an id with the given one, and any other object as it is.
+func WithID(object []byte, id func() string) []byte {
+	f := newFields(gjson.ParseBytes(object))
+	switch {
+	case isBareResponse(f):
+		return fmt.Appendf(nil, `{"id":%q,"response":%s}`, id(), object)
+	case f.text("id") != "" || f.err != nil || len(f.values) == 0 || isToolHiveAudit(f):
+		return object
+	}
+	return fmt.Appendf(nil, `{"id":%q,%s`, id(), object[1:])
 }
 
 // An ItemError is a fault in one item. The items after it can still be read.

@@ -190,3 +190,9 @@ func broken(data []byte, seen int, atEOF bool, cause error) (int, error) {
 	}
 	return length, cause
 }
+
+// IsObject reports whether data, which starts with a brace, is one valid object within the limits.
+func IsObject(data []byte) bool {
+	length, err := new(objectScan).scan(data, true)
+	return err == nil && len(bytes.TrimSpace(data[length:])) == 0
+}

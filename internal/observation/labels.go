@@ -129,3 +129,11 @@ func ParseLabels(s string) (*Labels, error) {
 func (l *Labels) MayOmitSuccesses() bool {
 	return l.Signal == Event && !l.Traits.Has(FailuresOnly|Complete)
 }
+
+// Service returns a source's name without that of its ingest token.
+func Service(source string) string {
+	if _, service, ok := strings.Cut(source, "/"); ok {
+		return service
+	}
+	return source
+}

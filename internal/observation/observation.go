@@ -3,6 +3,7 @@
 package observation
 
 import (
+	"strings"
 	"time"
 
 	"github.com/mcp-faultline/faultline/classify"
@@ -68,4 +69,20 @@ type Failure struct {
 	Evidence classify.Evidence
 	// Verdict replaces Evidence where message text must not be stored.
 	Verdict *classify.Verdict
+}
+
+// SessionPrefix starts a Caller that stands for a session rather than a user.
+const SessionPrefix = "session:"
+
+// IsSession reports whether a Caller stands for a session.
+func IsSession(caller string) bool { return strings.HasPrefix(caller, SessionPrefix) }
+
+// Situate returns o's stored evidence with what its call supplies.
+func (o *Observation) Situate(e classify.Evidence, call *Names) classify.Evidence {
+	e.Server, e.Tool, e.Method = call.Server, call.Tool, call.Method
+	e.Time = time.UnixMicro(o.Start)
+	if o.Labels.Signal != Event {
+		e.Time = time.UnixMicro(o.End()) // A stated deadline counts from the answer.
+	}
+	return e
 }

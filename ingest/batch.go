@@ -1,0 +1,164 @@
+package ingest
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"strings"
+	"time"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/emitter"
+	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/otlp"
+	"github.com/mcp-faultline/faultline/internal/redact"
+)
+
+// A batch turns one request into observations. Batches are pooled, and with them
+// their labels and buffers, so that a successful span allocates nothing.
+type batch struct {
+	*Receiver
+	sender         string
+	now            time.Time
+	oldest, newest int64
+	signal         observation.Signal
+	result         Result
+	refused        map[string]int
+	encoder        observation.Encoder
+	labels         map[string]*observation.Labels
+	report         emitter.Report
+	key, failure   []byte
+	caller         []byte
+}
+
+func (r *Receiver) newBatch(sender string, now time.Time) *batch {
+	b, ok := r.batches.Get().(*batch)
+	if !ok {
+		b = &batch{Receiver: r, refused: map[string]int{}, labels: map[string]*observation.Labels{}}
+	}
+	b.encoder.Chunks()
+	clear(b.refused)
+	b.sender, b.result = sender, Result{}
+	b.arriveAt(now)
+	return b
+}
+
+func (b *batch) arriveAt(now time.Time) {
+	// Without a limit, what ClickHouse's DateTime holds with a day to spare.
+	b.now, b.oldest, b.newest = now, 86400e6, (math.MaxUint32-86400)*1e6
+	if b.MaxAge > 0 {
+		b.oldest = max(b.oldest, now.Add(-b.MaxAge).UnixMicro(), b.sealedBefore.Load()*1e6)
+		b.newest = now.Add(MaxAhead).UnixMicro()
+	}
+}
+
+func (b *batch) read(request Request) error {
+	switch request.Format {
+	case TracesProtobuf:
+		return b.readSpans(request.Body)
+	case LogsProtobuf:
+		return b.readLogs(request.Body)
+	case TracesJSON:
+		return b.readJSON(request.Body, otlp.TraceSignal, b.readSpans)
+	case LogsJSON:
+		return b.readJSON(request.Body, otlp.LogSignal, b.readLogs)
+	}
+	return b.readEvents(request.Body, rand.Text(), nil)
+}
+
+func (b *batch) items() int { return b.result.Accepted + b.result.Ignored + b.result.Rejected }
+
+func (b *batch) publish(ctx context.Context) error {
+	if err := b.Queue.Publish(ctx, b.encoder.Chunks()); err != nil {
+		return &Refusal{QueueAway, err}
+	}
+	b.Metrics.Received.Add(string(b.signal), b.items())
+	b.Metrics.Dropped.Add("not_mcp", b.result.Ignored)
+	for reason, n := range b.refused {
+		b.Metrics.Refused.Add(reason, n)
+	}
+	return nil
+}
+
+// A timeError is an item's time being out of bounds.
+type timeError struct {
+	error
+	reason string
+}
+
+// reject records the fate of the next item. line is 0 where there are no lines.
+func (b *batch) reject(line int, err error) {
+	reason := "invalid"
+	if timing, ok := errors.AsType[timeError](err); ok {
+		reason = timing.reason
+	}
+	b.refused[reason]++
+	b.result.Rejected++
+	if len(b.result.Errors) < maxErrors {
+		b.result.Errors = append(b.result.Errors, ItemError{b.items(), line, printable(err)})
+	}
+}
+
+// add completes o from the report and encodes it.
+func (b *batch) add(o *observation.Observation, r *emitter.Report, traceID []byte) error {
+	if o.Start < b.oldest || o.Start > b.newest {
+		stamp := func(micros int64) string { return time.UnixMicro(micros).UTC().Format(time.RFC3339) }
+		if o.Start < b.oldest {
+			return timeError{fmt.Errorf("its time, %s, is before %s, the oldest that retention allows", stamp(o.Start), stamp(b.oldest)), "too_old"}
+		}
+		return timeError{fmt.Errorf("its time, %s, is in the future; check the sender's clock", stamp(o.Start)), "in_future"}
+	}
+	// The encoder copies what these point to before it is reused.
+	if r.User != "" {
+		o.Caller = b.cleanName(r.User)
+	} else if r.Session != "" {
+		// A session id is a credential of sorts, and only its identity is needed.
+		var sum [8]byte
+		binary.BigEndian.PutUint64(sum[:], xxhash.Sum64String(r.Session))
+		b.caller = hex.AppendEncode(append(b.caller[:0], observation.SessionPrefix...), sum[:6])
+		o.Caller = unsafe.String(unsafe.SliceData(b.caller), len(b.caller))
+	}
+	if r.Evidence.Failed {
+		failure := observation.Failure{Evidence: redact.Evidence(r.Evidence)}
+		copy(failure.TraceID[:], traceID)
+		if b.Classifier != nil {
+			failure.Verdict = withoutText(b.Classifier.Classify(o.Situate(failure.Evidence, &o.Labels.Names)))
+		}
+		b.failure = failure.Append(b.failure[:0])
+		if len(b.failure) > maxFailureBytes {
+			return fmt.Errorf("its evidence is larger than the limit of %d KiB even when trimmed", maxFailureBytes>>10)
+		}
+		o.Failure = unsafe.String(unsafe.SliceData(b.failure), len(b.failure))
+	}
+	b.encoder.Add(o)
+	b.result.Accepted++
+	return nil
+}
+
+// maxFailureBytes keeps every chunk under NATS's payload limit.
+const maxFailureBytes = 128 << 10
+
+// withoutText keeps what was decided and drops all that is quoted from the error.
+func withoutText(v classify.Verdict) *classify.Verdict {
+	d := v.Details
+	for _, quoted := range append(d.Fields, d.RequestID, d.RequiredScope, d.RequiredAddon) {
+		if quoted != "" && strings.Contains(v.Hint, quoted) {
+			v.Hint = v.Category.Advice()
+		}
+	}
+	v.Message, v.Template, v.Details = "", "", classify.Details{IdempotentReplay: d.IdempotentReplay}
+	return &v
+}
+
+// origin hashes the parts of an observation's identity that are not its span.
+func origin(l *observation.Labels, id string) uint64 {
+	return xxhash.Sum64String(l.Source) ^ bits.RotateLeft64(xxhash.Sum64String(id), 21) ^ uint64(l.Signal[0])
+}

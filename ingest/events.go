@@ -1,0 +1,123 @@
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"strconv"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/mcp-faultline/faultline/internal/event"
+	"github.com/mcp-faultline/faultline/internal/jsonstream"
+	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/queue"
+	"github.com/mcp-faultline/faultline/internal/redact"
+)
+
+// readEvents adds a body's events. Those without an id get one from bodyID and
+// their place. rejected, if set, is also told of each bad item.
+func (b *batch) readEvents(body []byte, bodyID string, rejected func(jsonstream.Item, error)) error {
+	b.signal = observation.Event
+	for items := jsonstream.NewReader(bytes.NewReader(body)); ; {
+		item, err := items.Next()
+		if errors.Is(err, io.EOF) || item.Number > MaxItems+1 {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		var e event.Event
+		if err = item.Err; err == nil {
+			e, err = event.Parse(item.JSON, &b.Config.Attributes)
+		}
+		if err == nil {
+			id := bodyID + " " + strconv.Itoa(item.Number)
+			if e.SpanID != [8]byte{} {
+				id = string(item.JSON) // The same words about the same span are a resend.
+			}
+			err = b.addEvent(&e, e.Gateway, id)
+		}
+		if errors.Is(err, event.ErrNotMCP) {
+			b.result.Ignored++
+		} else if err != nil {
+			b.reject(item.Line, err)
+			if rejected != nil {
+				rejected(item, err)
+			}
+		}
+	}
+}
+
+func (b *batch) addEvent(e *event.Event, service, fallbackID string) error {
+	if e.Signal == observation.Log && isQuietNotification(&e.Report) {
+		return event.ErrNotMCP
+	}
+	o := observation.Observation{Start: cmp.Or(e.Time, b.now).UnixMicro(), Duration: observation.NoDuration}
+	if e.Duration >= 0 {
+		o.Duration = e.Duration.Microseconds()
+	}
+	traced := e.TraceID != [16]byte{}
+	if traced {
+		o.Span = binary.BigEndian.Uint64(e.SpanID[:])
+	}
+	if e.Time.IsZero() && (e.ID != "" || e.SpanID != [8]byte{}) {
+		e.Traits |= observation.Untimed
+	}
+	if e.Signal == observation.Log && e.Role == observation.Gateway {
+		e.Gateway = cmp.Or(e.Gateway, e.Emitter)
+	}
+	o.Labels = b.labelsFor(&e.Report, e.Signal, service, "")
+	o.Origin = origin(o.Labels, cmp.Or(e.ID, fallbackID))
+	if o.Trace = o.Origin; traced {
+		o.Trace = xxhash.Sum64(e.TraceID[:])
+	}
+	return b.add(&o, &e.Report, e.TraceID[:])
+}
+
+// ConsumeEvents takes in what gateways publish on the events subject, until ctx ends.
+// There is no sender to tell, so a bad event becomes a dead letter.
+func (r *Receiver) ConsumeEvents(ctx context.Context) {
+	r.Queue.Events.Consume(ctx, queue.Batching{Bytes: 2 << 20, Linger: 100 * time.Millisecond}, r.acceptMessages)
+}
+
+func (r *Receiver) acceptMessages(ctx context.Context, messages []jetstream.Msg) error {
+	b := r.newBatch("", time.Now())
+	defer r.batches.Put(b)
+	for _, m := range messages {
+		// A redelivery must give the same ids and times.
+		id, published, err := queue.Identify(m)
+		if err != nil {
+			return err
+		}
+		b.arriveAt(published)
+		var bad bytes.Buffer
+		var reason error
+		var count int
+		err = b.readEvents(m.Data(), id, func(item jsonstream.Item, err error) {
+			reason, count = cmp.Or(reason, item.Blame(err)), count+1
+			fmt.Fprintf(&bad, "%s\n", item.JSON)
+		})
+		if reason = cmp.Or(reason, err); reason == nil {
+			continue
+		}
+		reason = errors.New(printable(reason))
+		var kept []byte
+		if r.Classifier == nil {
+			kept = []byte(redact.Text(bad.String()))
+		}
+		if err := r.Queue.Bury(ctx, id, m.Subject(), kept, reason); err != nil {
+			return err
+		}
+		slog.Warn("an event published on NATS became a dead letter", "reason", reason)
+		r.Metrics.DeadLetters.Add("invalid_event", max(count, 1))
+	}
+	return b.publish(ctx)
+}

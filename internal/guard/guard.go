@@ -1,0 +1,82 @@
+// Package guard decides who may use a listener.
+package guard
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/base64"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+)
+
+// A Gate holds a listener's tokens by name. One with none lets everybody in.
+type Gate struct {
+	Tokens map[string]string
+	// AnyHost turns off the check of the Host header, for a listener that was
+	// opened beyond loopback on purpose and so has names that we cannot know.
+	AnyHost bool
+}
+
+// Admit returns the name of the token in an Authorization header. Browsers cannot
+// be made to send a bearer token, so it is also taken as a basic password.
+func (g Gate) Admit(authorization string) (name string, ok bool) {
+	if len(g.Tokens) == 0 {
+		return "", true
+	}
+	scheme, token, _ := strings.Cut(authorization, " ")
+	if strings.EqualFold(scheme, "Basic") {
+		pair, _ := base64.StdEncoding.DecodeString(token)
+		_, token, _ = strings.Cut(string(pair), ":")
+	} else if !strings.EqualFold(scheme, "Bearer") {
+		return "", false
+	}
+	// Digests, so that not even a token's length shows in the timing.
+	offered := sha256.Sum256([]byte(strings.TrimSpace(token)))
+	for candidate, secret := range g.Tokens {
+		if want := sha256.Sum256([]byte(secret)); subtle.ConstantTimeCompare(offered[:], want[:]) == 1 {
+			name, ok = candidate, true
+		}
+	}
+	return name, ok
+}
+
+// Require answers 401 to a request without one of the tokens.
+func (g Gate) Require(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, ok := g.Admit(r.Header.Get("Authorization")); !ok {
+			w.Header().Set("WWW-Authenticate", `Basic realm="Faultline: any user name, and the read token as the password"`)
+			http.Error(w, "the read token is needed: as a bearer token, or as the password", http.StatusUnauthorized)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// RefuseBrowsers keeps out web pages of other sites. They may not post; they cannot
+// read, since no answer has CORS headers; and where no token stands in the way, a
+// name that was made to resolve to loopback does not pass for our own.
+func (g Gate) RefuseBrowsers(next http.Handler) http.Handler {
+	next = http.NewCrossOriginProtection().Handler(next)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if len(g.Tokens) == 0 && !g.AnyHost && !IsLoopback(r.Host) {
+			http.Error(w, fmt.Sprintf("without a token, only localhost is served, not %.80q", r.Host), http.StatusForbidden)
+			return
+		}
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+		next.ServeHTTP(w, r)
+	})
+}
+
+// IsLoopback reports whether a host, with or without a port, is this machine alone.
+func IsLoopback(addr string) bool {
+	host, _, err := net.SplitHostPort(addr)
+	if err != nil {
+		host = strings.Trim(addr, "[]")
+	}
+	ip, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
+}

@@ -1,0 +1,110 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// An Inbox is a stream whose messages are each handled by one of any number of processes.
+type Inbox struct {
+	consumer jetstream.Consumer
+}
+
+func (q *Queue) createInbox(ctx context.Context, config jetstream.StreamConfig) (*Inbox, error) {
+	stream, err := q.js.CreateOrUpdateStream(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	consumer, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+		Durable: "faultline", AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait, MaxDeliver: -1, MaxAckPending: 100_000,
+	})
+	return &Inbox{consumer}, err
+}
+
+// Batching says how much to gather after a first message has come.
+type Batching struct {
+	Bytes  int
+	Linger time.Duration
+}
+
+// Consume hands batches to handle until ctx ends. A batch is acknowledged once
+// handle returns nil, and handed over again until then; so handle must be safe to repeat.
+func (in *Inbox) Consume(ctx context.Context, batching Batching, handle func(context.Context, []jetstream.Msg) error) {
+	for ctx.Err() == nil {
+		messages, err := in.fetch(ctx, batching)
+		if len(messages) > 0 {
+			process(ctx, messages, handle)
+		} else if err != nil && ctx.Err() == nil {
+			slog.Warn("reading from NATS failed, and will be tried again", "error", err)
+			pause(ctx, time.Second)
+		}
+	}
+}
+
+func (in *Inbox) fetch(ctx context.Context, batching Batching) ([]jetstream.Msg, error) {
+	// A pull that the server lost, with its leader, is noticed when this runs out.
+	wait, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	first, err := in.consumer.Next(jetstream.FetchContext(wait))
+	if errors.Is(err, nats.ErrTimeout) || errors.Is(err, context.DeadlineExceeded) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	messages := []jetstream.Msg{first}
+	rest, err := in.consumer.FetchBytes(batching.Bytes, jetstream.FetchMaxWait(batching.Linger))
+	if err != nil {
+		return messages, err
+	}
+	for m := range rest.Messages() {
+		messages = append(messages, m)
+	}
+	return messages, nil
+}
+
+func process(ctx context.Context, messages []jetstream.Msg, handle func(context.Context, []jetstream.Msg) error) {
+	held, release := context.WithCancel(ctx)
+	defer release()
+	go func() {
+		for pause(held, ackWait/3) {
+			for _, m := range messages {
+				_ = m.InProgress()
+			}
+		}
+	}()
+	// A lost answer of any kind only leads to a redelivery, which is harmless.
+	for delay := 250 * time.Millisecond; ; delay = min(2*delay, 3*time.Second) {
+		err := handle(ctx, messages)
+		if err == nil {
+			for _, m := range messages {
+				_ = m.Ack()
+			}
+			return
+		}
+		if ctx.Err() == nil {
+			slog.Warn("queued data cannot be passed on yet, and is kept", "subject", messages[0].Subject(), "error", err)
+		}
+		if !pause(ctx, delay) {
+			for _, m := range messages {
+				_ = m.Nak()
+			}
+			return
+		}
+	}
+}
+
+// pause returns false if ctx ends first.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

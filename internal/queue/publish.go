@@ -1,0 +1,96 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A publisher sends one message at a time. Chunks that arrive meanwhile wait and
+// share the next, and so its fsync: the busier the senders, the fewer syncs each.
+type publisher struct {
+	mu      sync.Mutex
+	waiting []*message
+	running bool
+	// refusedAt is when the latest publish failed, in Unix nanoseconds, or 0 if it did not.
+	refusedAt atomic.Int64
+}
+
+type message struct {
+	data []byte
+	err  error
+	done chan struct{}
+}
+
+const (
+	messageBytes   = 512 << 10
+	publishTimeout = 5 * time.Second
+)
+
+// Publish returns nil once JetStream has stored all the chunks, which it takes over.
+// After an error some of them may have been stored.
+func (q *Queue) Publish(ctx context.Context, chunks [][]byte) error {
+	p := &q.publisher
+	var messages []*message
+	p.mu.Lock()
+	for _, chunk := range chunks {
+		if last := len(p.waiting) - 1; last >= 0 && len(p.waiting[last].data)+len(chunk) <= messageBytes {
+			p.waiting[last].data = append(p.waiting[last].data, chunk...)
+		} else {
+			p.waiting = append(p.waiting, &message{data: chunk, done: make(chan struct{})})
+		}
+		messages = append(messages, p.waiting[len(p.waiting)-1])
+	}
+	if !p.running && len(p.waiting) > 0 {
+		p.running = true
+		go q.publishWaiting()
+	}
+	p.mu.Unlock()
+	for _, m := range messages {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-m.done:
+		}
+		if m.err != nil {
+			return fmt.Errorf("the queue is full or away: %w", m.err)
+		}
+	}
+	return nil
+}
+
+func (q *Queue) publishWaiting() {
+	p := &q.publisher
+	for {
+		p.mu.Lock()
+		messages := p.waiting
+		p.waiting, p.running = nil, len(messages) > 0
+		p.mu.Unlock()
+		if len(messages) == 0 {
+			return
+		}
+		var err error
+		for _, m := range messages {
+			// After one timeout the rest fail at once, or their senders would give up first.
+			if !errors.Is(err, context.DeadlineExceeded) {
+				ctx, cancel := context.WithTimeout(context.Background(), publishTimeout)
+				_, err = q.js.Publish(ctx, ObservationsSubject, m.data)
+				cancel()
+			}
+			if p.refusedAt.Store(0); err != nil {
+				p.refusedAt.Store(time.Now().UnixNano())
+			}
+			m.err = err
+			close(m.done)
+		}
+	}
+}
+
+// Refusing reports whether the latest publish failed, and lately. It clears by
+// itself, since a process that is taken out of service gets nothing more to try.
+func (q *Queue) Refusing() bool {
+	return time.Since(time.Unix(0, q.publisher.refusedAt.Load())) < 10*time.Second
+}
