@@ -1,0 +1,122 @@
+package sink
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/sink/calls"
+)
+
+// An accessLog makes a gateway count once when its log lines carry no span ids.
+// Wherever such lines are found they count, being unsampled, and the gateway's
+// spans for the same tool only add evidence.
+type accessLog struct {
+	logged map[loggedTool][]*observation.Labels
+	// doubled holds the labels of the lines that have spans beside them.
+	doubled map[*observation.Labels]bool
+	lines   []calls.Call
+	twins   []calls.Twin
+}
+
+type loggedTool struct {
+	bucket bucket
+	tool   string
+}
+
+func (p *pass) findAccessLogs(ctx context.Context, buckets []bucket) error {
+	var around []bucket
+	for _, b := range buckets {
+		if p.extents[b-grainBucket].hasLines || p.extents[b].hasLines || p.extents[b+grainBucket].hasLines {
+			around = append(around, b-grainBucket, b, b+grainBucket)
+		}
+	}
+	if len(around) == 0 {
+		return nil
+	}
+	p.log = accessLog{logged: map[loggedTool][]*observation.Labels{}, doubled: map[*observation.Labels]bool{}}
+	var (
+		spans              []*observation.Labels
+		start, first, last uint32
+		encoded            string
+		complete           bool
+	)
+	err := p.store.each(ctx, `
+		SELECT toUInt32(bucket), labels, min(offset), max(offset),
+			toBool(splitByChar('\t', labels)[1] GLOBAL IN (SELECT source FROM complete_sources))
+		FROM observations WHERE bucket IN `+list(slices.Compact(slices.Sorted(slices.Values(around))))+`
+			AND (span = 0 OR splitByChar('\t', labels)[3] = 'span')
+		GROUP BY bucket, labels`,
+		[]any{&start, &encoded, &first, &last, &complete},
+		func() error {
+			l, err := p.labels.Labels(encoded)
+			switch {
+			case err != nil || l.Role == observation.Detail:
+			case l.Signal == observation.Span:
+				spans = append(spans, l)
+			// A log that leaves out successes cannot stand in for spans.
+			case !l.Traits.Has(observation.FailuresOnly|observation.Uncounted) && (complete || !l.MayOmitSuccesses()):
+				edges := bucketsAround(int64(start)*1e6+int64(first), int64(start)*1e6+int64(last))
+				for b := edges[0]; b <= edges[1]; b += grainBucket {
+					key := loggedTool{b, l.Tool}
+					if !slices.Contains(p.log.logged[key], l) {
+						p.log.logged[key] = append(p.log.logged[key], l)
+					}
+				}
+			}
+			return err
+		})
+	spansByTool := map[string][]*observation.Labels{}
+	for _, l := range spans {
+		spansByTool[l.Tool] = append(spansByTool[l.Tool], l)
+	}
+	for key, lines := range p.log.logged {
+		for _, line := range lines {
+			if _, known := p.log.doubled[line]; !known {
+				p.log.doubled[line] = slices.ContainsFunc(spansByTool[key.tool], func(span *observation.Labels) bool { return calls.SameGateway(span, line) })
+			}
+		}
+	}
+	return err
+}
+
+// holdIfLogged keeps a call back until the pass has seen both signals.
+func (p *pass) holdIfLogged(c *calls.Call) bool {
+	if len(p.log.logged) == 0 {
+		return false
+	}
+	if calls.IsLine(c.Root) && p.log.doubled[c.Root.Labels] {
+		p.log.lines = append(p.log.lines, c.Detach())
+		return true
+	}
+	for i, hop := range c.Hops {
+		sameGateway := func(line *observation.Labels) bool { return calls.SameGateway(hop.Labels, line) }
+		if hop.Labels.Signal != observation.Span || !slices.ContainsFunc(p.log.logged[loggedTool{hop.Bucket(), hop.Labels.Tool}], sameGateway) {
+			continue
+		}
+		// This call's own line had the ids, and is already part of it.
+		if slices.ContainsFunc(c.Hops, func(o *observation.Observation) bool {
+			return o.Labels.Signal != observation.Span && sameGateway(o.Labels)
+		}) {
+			return false
+		}
+		twin := calls.Twin{Call: c.Detach()}
+		twin.Span, twin.Counted = twin.Hops[i], false
+		p.log.twins = append(p.log.twins, twin)
+		return true
+	}
+	return false
+}
+
+func (p *pass) countLogged(ctx context.Context) error {
+	calls.MergeTwins(p.log.lines, p.log.twins)
+	for _, twin := range p.log.twins {
+		p.log.lines = append(p.log.lines, twin.Call)
+	}
+	for i := range p.log.lines {
+		if err := p.count(ctx, &p.log.lines[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

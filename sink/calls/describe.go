@@ -1,0 +1,134 @@
+package calls
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcp-faultline/faultline/internal/observation"
+)
+
+// A witness is an observation of a failure that no retry has cleared.
+type witness struct {
+	*observation.Observation
+	depth int
+}
+
+func (a *Assembler) describe(c *Call, root *node) {
+	from := len(a.listed)
+	a.witness = a.witness[:0]
+	a.listHops(root, 0)
+	hopsEnd := len(a.listed)
+	c.Root, c.Hops = root.Observation, a.listed[from:hopsEnd:hopsEnd]
+	a.listMembers(root)
+	c.Members = a.listed[hopsEnd:len(a.listed):len(a.listed)]
+	c.name()
+	c.weigh()
+	if slices.ContainsFunc(a.witness, func(w witness) bool { return w.Labels.Role != observation.Detail }) {
+		c.Cause = a.decide(c)
+	}
+}
+
+// listHops walks a call from the outside in, leaving out attempts that a retry cleared.
+func (a *Assembler) listHops(n *node, depth int) {
+	for i, o := range n.all {
+		if i > 0 && o.Origin == n.all[i-1].Origin {
+			continue
+		}
+		if o.Labels.Role != observation.Detail {
+			a.listed = append(a.listed, o)
+		}
+		if o.Failed() {
+			a.witness = append(a.witness, witness{o, depth})
+		}
+	}
+	slices.SortFunc(n.inner, func(a, b *node) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Span, b.Span)) })
+	for i, inner := range n.inner {
+		later := n.inner[i+1 : min(len(n.inner), i+maxDepth)]
+		if !slices.ContainsFunc(later, inner.clearedBy) {
+			a.listHops(inner, depth+1)
+		}
+	}
+}
+
+func (a *Assembler) listMembers(n *node) {
+	a.listed = append(a.listed, n.all...)
+	for _, inner := range n.inner {
+		a.listMembers(inner)
+	}
+}
+
+// clearedBy reports whether a sibling is a later attempt that succeeded. A gateway's
+// span beside the server's is the same attempt, whatever their clocks say.
+func (n *node) clearedBy(sibling *node) bool {
+	if sibling.isDetail() || sibling.paired || n.paired || sibling.Start <= n.Start || sibling.Start < n.End()-min(clockJitter, n.Duration/2) {
+		return false
+	}
+	alike := n.reporter() == sibling.reporter() || n.Labels.Role == sibling.Labels.Role && n.Labels.Emitter == sibling.Labels.Emitter
+	return (alike || n.isDetail() && n.outer.Labels.Role != observation.Server) && n.any((*node).failed) && !sibling.any((*node).sawFailure)
+}
+
+func (n *node) failed() bool { return slices.ContainsFunc(n.all, (*observation.Observation).Failed) }
+
+func (n *node) sawFailure() bool {
+	return slices.ContainsFunc(n.all, func(o *observation.Observation) bool { return o.Failed() && o.Labels.Role != observation.Detail })
+}
+
+// name takes each dimension from the hop that knows it best.
+func (c *Call) name() {
+	c.Reporter, c.Names, c.Caller = c.Root, c.Root.Labels.Names, c.Root.Caller
+	serverFrom, toolFromGateway := c.Root.Labels.ServerFrom, c.Root.Labels.Role == observation.Gateway && c.Tool != ""
+	for _, hop := range c.Hops[1:] {
+		l := hop.Labels
+		if c.Gateway == "" && l.Gateway != "" {
+			c.Gateway, c.Reporter = l.Gateway, hop
+		}
+		if l.Server != "" && (c.Server == "" || l.ServerFrom >= serverFrom) {
+			c.Server, serverFrom = l.Server, l.ServerFrom
+		}
+		// The gateway's name for a tool is there even when the server is down.
+		if l.Tool != "" && (!toolFromGateway || strings.HasSuffix(c.Tool, "__"+l.Tool)) {
+			c.Tool, toolFromGateway = l.Tool, l.Role == observation.Gateway
+		}
+		c.Environment, c.Method = cmp.Or(c.Environment, l.Environment), cmp.Or(c.Method, l.Method)
+		c.Tenant, c.Client, c.Credential = cmp.Or(c.Tenant, l.Tenant), cmp.Or(c.Client, l.Client), cmp.Or(c.Credential, l.Credential)
+		if c.Caller == "" || observation.IsSession(c.Caller) && hop.Caller != "" && !observation.IsSession(hop.Caller) {
+			c.Caller = hop.Caller
+		}
+	}
+}
+
+func (c *Call) weigh() {
+	c.Blind = true
+	var spans, lines, spansUncounted, linesUncounted bool
+	for _, hop := range c.Hops {
+		l := hop.Labels
+		isSpan, uncounted := l.Signal == observation.Span, l.Traits.Has(observation.Uncounted)
+		if l.Traits.Has(observation.Joins) {
+			continue
+		}
+		c.Blind = c.Blind && l.Traits.Has(observation.Blind)
+		if uncounted {
+			spansUncounted, linesUncounted = spansUncounted || isSpan, linesUncounted || !isSpan
+			continue
+		}
+		spans, lines = spans || isSpan, lines || !isSpan
+		c.Weight = smallest(c.Weight, l.Weight)
+		switch {
+		case l.MayOmitSuccesses():
+			c.EventSource = l.Source
+		case !l.Traits.Has(observation.FailuresOnly):
+			c.RatedWeight = smallest(c.RatedWeight, l.Weight)
+		}
+	}
+	// Through a gateway, a call counts only if the gateway's counting signal has it.
+	c.Counted = (spans || lines) && (lines || !spansUncounted) && (spans || !linesUncounted)
+}
+
+// smallest treats zero as not yet set.
+func smallest(soFar, weight float64) float64 {
+	if soFar == 0 {
+		return weight
+	}
+	return min(soFar, weight)
+}

@@ -1,0 +1,98 @@
+package sink
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mcp-faultline/faultline/classify"
+)
+
+// Other stands, in the counts, for the names that a period has no room for.
+const Other = "(other)"
+
+// A dimension holds names that outsiders choose. Without a limit on their number,
+// one caller trying random tools would make every query slow.
+type dimension struct {
+	column string
+	limit  int
+	name   func(*series) *string
+}
+
+var dimensions = []dimension{
+	{"source", 500, func(s *series) *string { return &s.source }},
+	{"environment", 50, func(s *series) *string { return &s.Environment }},
+	{"gateway", 500, func(s *series) *string { return &s.Gateway }},
+	{"server", 500, func(s *series) *string { return &s.Server }},
+	{"method", 64, func(s *series) *string { return &s.Method }},
+	{"tool", 2000, func(s *series) *string { return &s.Tool }},
+	{"tenant", 5000, func(s *series) *string { return &s.Tenant }},
+	{"client", 200, func(s *series) *string { return &s.Client }},
+	{"credential", 5000, func(s *series) *string { return &s.Credential }},
+}
+
+// reserved names are never folded: the default scope depends on them.
+var reserved = map[string]bool{"": true, "tools/call": true}
+
+// capNames folds the names beyond each limit into Other. Junk never succeeds, so
+// names with a success, here or in the day before, rank first; then the busiest.
+func (r *round) capNames(ctx context.Context, b bucket, t *tally) error {
+	for _, d := range dimensions {
+		if len(t.calls) <= d.limit {
+			continue
+		}
+		const succeeded = 1 << 62
+		rank := map[string]uint64{}
+		for key, n := range t.calls {
+			name := *d.name(&key)
+			rank[name] += n.seen
+			if key.category == classify.OK || reserved[name] {
+				rank[name] |= succeeded
+			}
+		}
+		if len(rank) <= d.limit {
+			continue
+		}
+		var name string
+		err := r.store.each(ctx, provenNames(d, b, b), []any{&name}, func() error {
+			if rank[name] > 0 {
+				rank[name] |= succeeded
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		for name := range reserved {
+			rank[name] = 1<<64 - 1
+		}
+		best := slices.SortedFunc(maps.Keys(rank), func(a, b string) int { return cmp.Or(cmp.Compare(rank[b], rank[a]), cmp.Compare(a, b)) })
+		for _, name := range best[d.limit:] {
+			delete(rank, name)
+		}
+		t.fold(d, rank)
+	}
+	return nil
+}
+
+// provenNames selects the names that had a success from a day before first until last.
+func provenNames(d dimension, first, last bucket) string {
+	return fmt.Sprintf("SELECT DISTINCT %s FROM calls(since = %d, until = %d, step = 0) WHERE category = 'ok'",
+		d.column, max(first.Hour(), 86400)-86400, last+grainHour)
+}
+
+func (t *tally) fold(d dimension, kept map[string]uint64) {
+	folded := map[series]*counts{}
+	for key, n := range t.calls {
+		if name := d.name(&key); kept[*name] == 0 {
+			*name = Other
+		}
+		if folded[key] == nil {
+			folded[key] = &counts{}
+		}
+		folded[key].merge(n)
+	}
+	t.calls = folded
+}

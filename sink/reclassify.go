@@ -1,0 +1,64 @@
+package sink
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/mcp-faultline/faultline/internal/observation"
+)
+
+// Reclassify settles again, with this settler's rules, every bucket since the given
+// time that holds a failure. It leaves no marks on them, since another settler with
+// other rules could take those.
+func (s *Settler) Reclassify(ctx context.Context, since time.Time, progress func(failures int, through time.Time)) error {
+	var buckets []bucket
+	var b bucket
+	err := s.store.each(ctx, fmt.Sprintf(`
+		SELECT DISTINCT toUInt32(bucket) AS start FROM failure_versions
+		WHERE bucket >= greatest(%d, (SELECT toUInt32(max(sealed_before)) FROM seals)) ORDER BY start`, observation.BucketAt(since)),
+		[]any{(*uint32)(&b)}, func() error { buckets = append(buckets, b); return nil })
+	if err != nil {
+		return err
+	}
+	var hours []mark
+	for len(buckets) > 0 {
+		r := &round{Settler: s, tallies: map[bucket]*tally{}}
+		if err := r.begin(ctx); err != nil {
+			return err
+		}
+		next := buckets[:min(len(buckets), roundBuckets)]
+		if err := r.loadExtents(ctx, next); err != nil {
+			return err
+		}
+		next = r.fitting(next)
+		buckets = buckets[len(next):]
+		if _, err := r.tallyBuckets(ctx, next); err != nil {
+			return err
+		}
+		if err := r.commit(ctx); err != nil {
+			return err
+		}
+		marks := r.hourMarks()
+		if err := s.store.insertMarks(ctx, marks); err != nil {
+			return err
+		}
+		hours = append(hours, marks...)
+		progress(r.failures, next[len(next)-1].Time())
+	}
+	// The marks are there in case this is interrupted; a settler clears them later.
+	for hours = slices.DeleteFunc(hours, func(m mark) bool { return time.Since(m.bucket.Time()) < time.Hour }); len(hours) > 0; {
+		r := &round{Settler: s}
+		if err := r.begin(ctx); err != nil {
+			return err
+		}
+		done, err := r.rollUp(ctx, slices.Clone(hours))
+		if err != nil {
+			return err
+		}
+		hours = hours[:len(hours)-len(done)]
+	}
+	sleep(ctx, readDelay)
+	return ctx.Err()
+}

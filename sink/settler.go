@@ -1,0 +1,264 @@
+package sink
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/mcp-faultline/faultline/classify"
+)
+
+// A Settler turns marked buckets into counted calls. Any number may run at once
+// and give the same counts; one at a time merely saves work. It is not safe for
+// concurrent use.
+type Settler struct {
+	store      *Store
+	classifier *classify.Classifier
+	// waiting counts the rounds for which a marked bucket has been passed over.
+	waiting map[bucket]int
+	// shared remembers, for a bucket that was settled for a neighbour's sake, a digest of
+	// the observations that they share. While that is unchanged, once was enough.
+	shared map[bucket]uint64
+}
+
+// NewSettler returns a settler that classifies failures with classifier.
+func NewSettler(store *Store, classifier *classify.Classifier) *Settler {
+	return &Settler{store, classifier, map[bucket]int{}, map[bucket]uint64{}}
+}
+
+// Limits on one round, which keep its time and memory bounded under any backlog.
+const (
+	roundCost    = 1_500_000
+	roundBuckets = 2_000
+)
+
+// readDelay is how long the views take to show a commit.
+const readDelay = 100 * time.Millisecond
+
+// Run settles until ctx ends: when woken, at least every second, and only while leading.
+func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, leading func() bool) {
+	for ctx.Err() == nil {
+		start := time.Now()
+		var done progress
+		if leading() {
+			var err error
+			if done, err = s.round(ctx); err != nil && ctx.Err() == nil {
+				slog.Warn("settling failed, and will be tried again", "error", err)
+				sleep(ctx, time.Second)
+			}
+		}
+		if done.marks == 0 {
+			select {
+			case <-ctx.Done():
+			case <-wake:
+			case <-time.After(time.Second):
+			}
+			continue
+		}
+		// Resting for as long as was spent rereading keeps that under half a core,
+		// and lets more of the same bucket arrive. A backlog is all new, and gets no rest.
+		rest := time.Duration(float64(time.Since(start)) * done.reread)
+		if !done.more {
+			rest = max(rest, 500*time.Millisecond-time.Since(start))
+		}
+		sleep(ctx, min(rest, 2*time.Second))
+	}
+}
+
+// Settle settles all that is marked, and returns when the views show it.
+func (s *Settler) Settle(ctx context.Context) error {
+	for {
+		done, err := s.round(ctx)
+		if err != nil {
+			return err
+		}
+		if done.marks == 0 {
+			sleep(ctx, readDelay)
+			return ctx.Err()
+		}
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+type progress struct {
+	marks int
+	// reread is the share of the round's work that had been done before.
+	reread float64
+	// more is true if it is known that work is left.
+	more bool
+}
+
+// A round is one reading of the store, written under one version.
+type round struct {
+	*Settler
+	version      uint64
+	sealedBefore bucket
+	hasUntimed   bool
+	// extents covers the marked buckets and all that may hold their relatives.
+	extents map[bucket]extent
+	tallies map[bucket]*tally
+	// failed holds the rows not yet written, and failures counts them all.
+	failed   []failureRow
+	failures int
+}
+
+func (s *Settler) round(ctx context.Context) (progress, error) {
+	marks, err := s.store.pendingMarks(ctx)
+	if err != nil || len(marks) == 0 {
+		return progress{}, err
+	}
+	// The version is taken after the marks and before the observations. So a
+	// higher version has seen all that a lower one may clear the marks for.
+	r := &round{Settler: s, tallies: map[bucket]*tally{}}
+	if err := r.begin(ctx); err != nil {
+		return progress{}, err
+	}
+	var hours, buckets, writes []mark
+	for _, m := range marks {
+		switch {
+		case m.bucket < r.sealedBefore:
+			writes = append(writes, m.cleared())
+		case m.grain == grainHour:
+			hours = append(hours, m)
+		default:
+			buckets = append(buckets, m)
+		}
+	}
+	done := progress{marks: len(marks)}
+	if len(hours) > 0 {
+		if hours, err = r.rollUp(ctx, hours); err != nil {
+			return done, fmt.Errorf("rolling up hours: %w", err)
+		}
+	}
+	if len(buckets) > 0 {
+		if buckets, err = r.settle(ctx, buckets, &done); err != nil {
+			return done, err
+		}
+	}
+	// Hours are marked before any bucket's mark is cleared, since a cluster inserts shard by shard.
+	hourMarks := r.hourMarks()
+	if s.store.cluster == "" {
+		writes = append(writes, hourMarks...)
+	} else if err := s.store.insertMarks(ctx, hourMarks); err != nil {
+		return done, err
+	}
+	for _, m := range slices.Concat(hours, buckets) {
+		writes = append(writes, m.cleared())
+	}
+	return done, s.store.insertMarks(ctx, writes)
+}
+
+func (r *round) hourMarks() []mark {
+	var marks []mark
+	for _, hour := range distinct(slices.Collect(maps.Keys(r.tallies)), bucket.Hour) {
+		marks = append(marks, newMark(grainHour, hour, extent{}))
+	}
+	return marks
+}
+
+func distinct[T any](items []T, key func(T) bucket) []bucket {
+	keys := make([]bucket, len(items))
+	for i, item := range items {
+		keys[i] = key(item)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// begin takes the version from ClickHouse's clock, which all settlers share. The
+// latest commit keeps it rising if that clock is set back.
+func (r *round) begin(ctx context.Context) error {
+	var tick uint64
+	err := r.store.Conn.QueryRow(r.store.pinned(ctx), `
+		SELECT assumeNotNull(greatest(toUInt64(toUnixTimestamp64Micro(now64(6))), (SELECT intDiv(max(version), 1024) + 1 FROM commits))),
+			assumeNotNull((SELECT toUInt32(max(sealed_before)) FROM seals)),
+			toBool(assumeNotNull((SELECT count() FROM untimed)) > 0)`,
+	).Scan(&tick, (*uint32)(&r.sealedBefore), &r.hasUntimed)
+	r.version = tick*1024 + rand.Uint64N(1024)
+	return err
+}
+
+// settle commits as many of the marked buckets as fit in a round, and returns their marks.
+func (r *round) settle(ctx context.Context, marks []mark, done *progress) ([]mark, error) {
+	fresh := map[bucket]uint64{}
+	for _, m := range marks {
+		fresh[m.bucket] += m.cost
+	}
+	if err := r.loadExtents(ctx, slices.Collect(maps.Keys(fresh))); err != nil {
+		return nil, err
+	}
+	chosen := r.choose(fresh)
+	shared, err := r.tallyBuckets(ctx, chosen)
+	if err != nil {
+		return nil, err
+	}
+	// New observations can take a call from a neighbouring bucket, or change one there.
+	maps.DeleteFunc(shared, func(b bucket, digest uint64) bool { return r.shared[b] == digest || b < r.sealedBefore })
+	if len(shared) > 0 {
+		neighbours := slices.Sorted(maps.Keys(shared))
+		if err := r.loadExtents(ctx, neighbours); err != nil {
+			return nil, err
+		}
+		if _, err := r.tallyBuckets(ctx, neighbours); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.commit(ctx); err != nil {
+		return nil, err
+	}
+	if len(r.shared) > maxMarks {
+		clear(r.shared)
+	}
+	maps.Copy(r.shared, shared)
+
+	var newCost, allCost uint64
+	for b, t := range r.tallies {
+		newCost, allCost = newCost+fresh[b], allCost+t.cost
+	}
+	done.reread = max(0, 1-float64(newCost)/float64(max(allCost, 1)))
+	done.more = len(chosen) < len(fresh)
+	// A neighbour's own marks stay: its neighbours were not looked at.
+	return slices.DeleteFunc(marks, func(m mark) bool {
+		_, ok := slices.BinarySearch(chosen, m.bucket)
+		return !ok
+	}), nil
+}
+
+// choose prefers buckets that are mostly new, so that one late span in each of many
+// large buckets cannot hold up live traffic. Waiting raises a bucket's claim.
+func (r *round) choose(fresh map[bucket]uint64) []bucket {
+	claim := func(b bucket) float64 {
+		return float64(fresh[b]+1)/float64(r.extents[b].cost+1) + float64(r.waiting[b])/10
+	}
+	order := slices.SortedFunc(maps.Keys(fresh), func(a, b bucket) int { return cmp.Or(cmp.Compare(claim(b), claim(a)), cmp.Compare(b, a)) })
+	taken := len(r.fitting(order))
+	waiting := map[bucket]int{}
+	for _, b := range order[taken:] {
+		// What has never been settled is only queued, and must not outrank what is newer.
+		if fresh[b] < r.extents[b].cost {
+			waiting[b] = r.waiting[b] + 1
+		}
+	}
+	r.waiting = waiting
+	return slices.Sorted(slices.Values(order[:taken]))
+}
+
+// fitting returns the first of the buckets that together make a round.
+func (r *round) fitting(buckets []bucket) []bucket {
+	taken := 0
+	for cost := uint64(0); taken < min(len(buckets), roundBuckets) && cost < roundCost; taken++ {
+		cost += r.extents[buckets[taken]].cost
+	}
+	return buckets[:taken]
+}

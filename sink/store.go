@@ -1,0 +1,176 @@
+// Package sink keeps observations in ClickHouse and settles them into counted calls.
+//
+// The promise is that what was acknowledged is counted, once. The worker inserts
+// observations, then a mark for each bucket that they touch, and only then
+// acknowledges. The settler turns marked buckets into calls, writes their absolute
+// counts under a new version, commits it, and only then clears those marks. Every
+// step may be repeated, or run twice at once, without changing a count.
+package sink
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/ClickHouse/clickhouse-go/v2"
+	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+)
+
+// DefaultDatabase is used when the URL names none.
+const DefaultDatabase = "faultline"
+
+// Options say how to reach ClickHouse.
+type Options struct {
+	// URL is a clickhouse-go DSN.
+	URL string
+	// Cluster, if set, names the cluster that the tables are sharded over.
+	Cluster string
+	// TLS, if set, replaces what the URL says about it.
+	TLS *tls.Config
+}
+
+// A Store is Faultline's database.
+type Store struct {
+	// Conn is for readers, whose queries name the views without a database.
+	Conn driver.Conn
+
+	options  *clickhouse.Options
+	database string
+	cluster  string
+}
+
+var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// Open connects lazily: ClickHouse need not be up yet, nor the database exist.
+func Open(o Options) (*Store, error) {
+	options, err := clickhouse.ParseDSN(o.URL)
+	if err != nil || len(options.Addr) == 0 {
+		// The parser's error may quote the password.
+		return nil, errors.New("the ClickHouse URL is not valid; want clickhouse://USER:PASSWORD@HOST:9000/DATABASE")
+	}
+	s := &Store{options: options, database: cmp.Or(options.Auth.Database, DefaultDatabase), cluster: o.Cluster}
+	for _, name := range []string{s.database, cmp.Or(s.cluster, "none")} {
+		if !identifier.MatchString(name) {
+			return nil, fmt.Errorf("%q cannot name a ClickHouse database or cluster; use letters, digits and underscores", name)
+		}
+	}
+	options.Auth.Database = s.database
+	options.TLS = cmp.Or(o.TLS, options.TLS)
+	options.DialTimeout = cmp.Or(options.DialTimeout, 10*time.Second)
+	options.MaxOpenConns, options.MaxIdleConns = cmp.Or(options.MaxOpenConns, 16), cmp.Or(options.MaxIdleConns, 4)
+	options.BlockBufferSize = cmp.Or(options.BlockBufferSize, 1)
+	s.Conn, err = clickhouse.Open(options)
+	return s, err
+}
+
+// Close ends the connections.
+func (s *Store) Close() error { return s.Conn.Close() }
+
+// Query runs a user's statement: in our database or, before a worker has made that, in the default one.
+func (s *Store) Query(ctx context.Context, statement string) (driver.Rows, error) {
+	const unknownDatabase = 81
+	if refusal, ok := errors.AsType[*clickhouse.Exception](s.Conn.Ping(ctx)); ok && refusal.Code == unknownDatabase {
+		options := *s.options
+		options.Auth.Database = ""
+		conn, err := clickhouse.Open(&options)
+		if err != nil {
+			return nil, err
+		}
+		s.Conn.Close()
+		s.Conn = conn
+	}
+	return s.Conn.Query(ctx, statement)
+}
+
+// pinned sets what delivery relies on, since defaults differ between versions.
+func (s *Store) pinned(ctx context.Context) context.Context {
+	settings := clickhouse.Settings{
+		"async_insert":                    0,
+		"insert_deduplicate":              0, // A repeated block of marks or commits is meant.
+		"max_partitions_per_insert_block": 0,
+		"max_query_size":                  16 << 20,
+		"max_block_size":                  16384,
+		"skip_unavailable_shards":         0,
+		// ClickHouse builds dictionaries faster than the driver does.
+		"low_cardinality_allow_in_native_format": 0,
+	}
+	if s.cluster != "" {
+		maps.Copy(settings, clickhouse.Settings{
+			"distributed_foreground_insert":      1,
+			"parallel_distributed_insert_select": 0,
+			"insert_quorum":                      "auto",
+			"insert_quorum_parallel":             0,
+			"select_sequential_consistency":      1,
+		})
+	}
+	return clickhouse.Context(ctx, clickhouse.WithSettings(settings))
+}
+
+// A column is a name and a function that makes its values, so that only one
+// column at a time is held outside the driver.
+type column struct {
+	name   string
+	values func() any
+}
+
+func columnOf[Row, Value any](name string, rows []Row, value func(*Row) Value) column {
+	return column{name, func() any {
+		values := make([]Value, len(rows))
+		for i := range rows {
+			values[i] = value(&rows[i])
+		}
+		return values
+	}}
+}
+
+// insert writes one block, and returns once it is on disk.
+func (s *Store) insert(ctx context.Context, table string, rows int, columns ...column) error {
+	if rows == 0 {
+		return nil
+	}
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.name
+	}
+	batch, err := s.Conn.PrepareBatch(s.pinned(ctx), "INSERT INTO "+table+" ("+strings.Join(names, ", ")+")")
+	if err != nil {
+		return fmt.Errorf("inserting into %s: %w", table, err)
+	}
+	defer batch.Close()
+	for i, c := range columns {
+		if err := batch.Column(i).Append(c.values()); err != nil {
+			return fmt.Errorf("inserting into %s: %w", table, err)
+		}
+	}
+	if err := batch.Send(); err != nil {
+		return fmt.Errorf("inserting into %s: %w", table, err)
+	}
+	return nil
+}
+
+// each runs a query, scanning every row into dest and then calling row.
+func (s *Store) each(ctx context.Context, query string, dest []any, row func() error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	rows, err := s.Conn.Query(s.pinned(ctx), query)
+	if err != nil {
+		cancel()
+		return err
+	}
+	defer rows.Close()
+	defer cancel() // First, so that closing early does not read the rest.
+	for rows.Next() {
+		if err := rows.Scan(dest...); err != nil {
+			return err
+		}
+		if err := row(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

@@ -1,0 +1,96 @@
+package sink
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/mcp-faultline/faultline/internal/metrics"
+	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/queue"
+)
+
+// A Worker moves observations from the queue into ClickHouse.
+type Worker struct {
+	Store   *Store
+	Queue   *queue.Queue
+	Metrics *metrics.Metrics
+	// Wrote is called after each insert.
+	Wrote func()
+
+	sealedBefore time.Time
+	sealChecked  time.Time
+}
+
+// Large inserts are cheap for ClickHouse; small ones keep memory and delay low.
+var workerBatching = queue.Batching{Bytes: 3 << 20, Linger: 400 * time.Millisecond}
+
+// Run works until ctx ends. What it has not stored by then stays in the queue.
+func (w *Worker) Run(ctx context.Context) { w.Queue.Observations.Consume(ctx, workerBatching, w.store) }
+
+func (w *Worker) store(ctx context.Context, messages []jetstream.Msg) error {
+	if time.Since(w.sealChecked) > time.Minute {
+		sealed, err := w.Store.SealedBefore(ctx)
+		if err != nil {
+			return err
+		}
+		w.sealedBefore, w.sealChecked = sealed, time.Now()
+	}
+	var batch []observation.Observation
+	labels := observation.Dictionary{}
+	for _, m := range messages {
+		from := len(batch)
+		var err error
+		if batch, err = labels.Decode(batch, m.Data()); err != nil {
+			err = w.bury(ctx, m, "undecodable", m.Data(), err)
+		} else {
+			var kept int
+			kept, err = w.burySealed(ctx, m, batch[from:])
+			batch = batch[:from+kept]
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := w.Store.Write(ctx, batch); err != nil {
+		return err
+	}
+	w.Metrics.Stored.Add("observations", len(batch))
+	w.Wrote()
+	return nil
+}
+
+// burySealed takes out what waited in the queue until retention had passed it,
+// and moves the rest to the front.
+func (w *Worker) burySealed(ctx context.Context, m jetstream.Msg, observations []observation.Observation) (kept int, err error) {
+	var late observation.Encoder
+	for i := range observations {
+		if o := &observations[i]; o.Start < w.sealedBefore.UnixMicro() {
+			late.Add(o)
+		} else {
+			observations[kept] = *o
+			kept++
+		}
+	}
+	if kept == len(observations) {
+		return kept, nil
+	}
+	reason := fmt.Errorf("%d observations are from before %s, where counts are final", len(observations)-kept, w.sealedBefore.Format(time.RFC3339))
+	return kept, w.bury(ctx, m, "too_old", bytes.Join(late.Chunks(), nil), reason)
+}
+
+func (w *Worker) bury(ctx context.Context, m jetstream.Msg, kind string, data []byte, reason error) error {
+	id, _, err := queue.Identify(m)
+	if err == nil {
+		err = w.Queue.Bury(ctx, id, m.Subject(), data, reason)
+	}
+	if err == nil {
+		slog.Warn("a queued message became a dead letter", "reason", reason)
+		w.Metrics.DeadLetters.Add(kind, 1)
+	}
+	return err
+}

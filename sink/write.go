@@ -1,0 +1,112 @@
+package sink
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/sink/calls"
+)
+
+// Write stores observations and marks their buckets for settling. When it returns
+// nil they will be counted; writing them again changes nothing.
+func (s *Store) Write(ctx context.Context, batch []observation.Observation) error {
+	type row = observation.Observation
+	encoded := map[*observation.Labels]string{}
+	err := s.insert(ctx, "observations", len(batch),
+		columnOf("bucket", batch, func(o *row) int64 { return int64(o.Bucket()) }),
+		columnOf("trace", batch, func(o *row) uint64 { return o.Trace }),
+		columnOf("span", batch, func(o *row) uint64 { return o.Span }),
+		columnOf("origin", batch, func(o *row) uint64 { return o.Origin }),
+		columnOf("parent", batch, func(o *row) uint64 { return o.Parent }),
+		columnOf("offset", batch, offsetOf),
+		columnOf("duration", batch, durationOf),
+		columnOf("labels", batch, func(o *row) string {
+			text, ok := encoded[o.Labels]
+			if !ok {
+				text = o.Labels.String()
+				encoded[o.Labels] = text
+			}
+			return text
+		}),
+		columnOf("caller", batch, func(o *row) string { return o.Caller }),
+		columnOf("failure", batch, func(o *row) string { return o.Failure }))
+	if err != nil {
+		return err
+	}
+	if err := s.indexUntimed(ctx, batch); err != nil {
+		return err
+	}
+	if err := s.noteSuccesses(ctx, batch); err != nil {
+		return err
+	}
+	return s.insertMarks(ctx, marksFor(batch))
+}
+
+func offsetOf(o *observation.Observation) uint32 { return uint32(o.Start - int64(o.Bucket())*1e6) }
+
+func durationOf(o *observation.Observation) uint64 {
+	return uint64(o.Duration - observation.NoDuration)
+}
+
+func marksFor(batch []observation.Observation) []mark {
+	extents := map[bucket]*extent{}
+	extentOf := func(b bucket) *extent {
+		if extents[b] == nil {
+			extents[b] = &extent{}
+		}
+		return extents[b]
+	}
+	for i := range batch {
+		o := &batch[i]
+		extentOf(o.Bucket()).include(o)
+		// No trace leads from a line to the span that it replaces, next door.
+		if calls.IsLine(o) {
+			for _, b := range bucketsAround(o.Start, o.Start) {
+				extentOf(b)
+			}
+		}
+	}
+	var marks []mark
+	for b, e := range extents {
+		marks = append(marks, newMark(grainBucket, b, *e))
+	}
+	return marks
+}
+
+// bucketsAround returns the buckets in which the spans of lines that started from first to last may be.
+func bucketsAround(first, last int64) [2]bucket {
+	before, after := observation.Observation{Start: max(0, first-calls.LineSkew)}, observation.Observation{Start: last + calls.LineSkew}
+	return [2]bucket{before.Bucket(), after.Bucket()}
+}
+
+func (s *Store) indexUntimed(ctx context.Context, batch []observation.Observation) error {
+	type row = observation.Observation
+	var untimed []row
+	for i := range batch {
+		if batch[i].Labels.Traits.Has(observation.Untimed) {
+			untimed = append(untimed, batch[i])
+		}
+	}
+	return s.insert(ctx, "untimed", len(untimed),
+		columnOf("trace", untimed, func(o *row) uint64 { return o.Trace }),
+		columnOf("bucket", untimed, func(o *row) int64 { return int64(o.Bucket()) }),
+		columnOf("names_span", untimed, func(o *row) bool { return o.Span != 0 }))
+}
+
+// noteSuccesses records the sources of events that have shown that they report successes.
+func (s *Store) noteSuccesses(ctx context.Context, batch []observation.Observation) error {
+	first := map[string]bucket{}
+	for i := range batch {
+		if o := &batch[i]; o.Labels.MayOmitSuccesses() && !o.Failed() {
+			if since, ok := first[o.Labels.Source]; !ok || o.Bucket() < since {
+				first[o.Labels.Source] = o.Bucket()
+			}
+		}
+	}
+	sources := slices.Collect(maps.Keys(first))
+	return s.insert(ctx, "complete_sources", len(sources),
+		columnOf("source", sources, func(source *string) string { return *source }),
+		columnOf("since", sources, func(source *string) int64 { return int64(first[*source]) }))
+}
