@@ -10,11 +10,23 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/mcp-faultline/faultline/internal/engine"
 )
 
 type cli struct {
-	Classify classifyCmd `cmd:"" help:"Name the cause of each event in a file."`
-	Rules    rulesCmd    `cmd:"" help:"Work with your own classification rules."`
+	Serve      serveCmd      `cmd:"" help:"Run the pipeline."`
+	Demo       demoCmd       `cmd:"" help:"Run the pipeline on made-up traffic, with two incidents."`
+	Report     reportCmd     `cmd:"" help:"Say why calls failed."`
+	Tap        tapCmd        `cmd:"" help:"Report the failures that a gateway hides, from in front of a server."`
+	Dashboards dashboardsCmd `cmd:"" help:"Write Grafana's dashboards, alert rules and data source."`
+	Alerts     alertsCmd     `cmd:"" help:"Send a test alert."`
+	Send       sendCmd       `cmd:"" help:"Send files of OTLP or events to a running server."`
+	Reclassify reclassifyCmd `cmd:"" help:"Apply today's rules to stored failures."`
+	SQL        sqlCmd        `cmd:"" name:"sql" help:"Run a query on the store."`
+	Clickhouse clickhouseCmd `cmd:"" help:"Run the embedded ClickHouse alone."`
+	Classify   classifyCmd   `cmd:"" help:"Name the cause of each event in a file."`
+	Rules      rulesCmd      `cmd:"" help:"Work with your own classification rules."`
 
 	Version kong.VersionFlag `help:"Print the version." env:"-"`
 }
@@ -23,6 +35,7 @@ type cli struct {
 var version string
 
 func main() {
+	engine.RunIfChild()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
@@ -34,7 +47,7 @@ func main() {
 		kong.Description("Why MCP tool calls fail, whether a retry can help, and who has to act."),
 		kong.DefaultEnvars("FAULTLINE"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"version": buildVersion()},
+		kong.Vars{"version": buildVersion(), "data_dir": defaultDataDir()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
 	command.FatalIfErrorf(command.Run())

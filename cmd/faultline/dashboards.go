@@ -1,0 +1,7 @@
+package main
+
+import "errors"
+
+type dashboardsCmd struct{}
+
+func (*dashboardsCmd) Run() error { return errors.New("not built yet") }

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/config"
+	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/sink"
+)
+
+type reclassifyCmd struct {
+	Since  string `help:"How far back to go: an age such as 7d, or a time." required:"" placeholder:"WHEN"`
+	Config string `help:"The YAML file with today's rules." type:"existingfile" placeholder:"FILE"`
+	dataDirFlag
+	clickhouseFlags
+}
+
+func (*reclassifyCmd) Help() string {
+	return `The counts and hourly rollups follow. Restart a running server with the same rules first: it classifies whatever it settles by its own.
+
+Example:
+
+	faultline reclassify --since 7d --config faultline.yaml`
+}
+
+func (c *reclassifyCmd) Run(ctx context.Context) error {
+	since, err := summary.ParseTime(c.Since, time.Now())
+	if err != nil {
+		return fmt.Errorf("--since: %w", err)
+	}
+	settings, err := config.Load(c.Config)
+	if err != nil {
+		return err
+	}
+	classifier, err := classify.New(settings.Classify)
+	if err != nil {
+		return err
+	}
+	store, release, err := c.open(ctx, c.DataDir)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := store.Migrate(ctx); err != nil {
+		return err
+	}
+	failures := 0
+	err = sink.NewSettler(store, classifier).Reclassify(ctx, since, func(done int, through time.Time) {
+		failures += done
+		slog.Info("reclassifying", "failures", failures, "through", through.Format(time.RFC3339))
+	})
+	if err == nil {
+		fmt.Printf("%d failures classified again\n", failures)
+	}
+	return err
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/mcp-faultline/faultline/internal/sqltable"
+)
+
+type sqlCmd struct {
+	Query string `arg:"" help:"One ClickHouse statement."`
+	dataDirFlag
+	clickhouseFlags
+}
+
+func (*sqlCmd) Help() string {
+	return `It works whether or not a server is running on the data directory. Output is tab-separated when piped.
+
+Example:
+
+	faultline sql "SELECT category, sum(calls) FROM calls(since = now() - 3600, until = now(), step = 0) GROUP BY category"`
+}
+
+func (c *sqlCmd) Run(ctx context.Context) error {
+	store, release, err := c.open(ctx, c.DataDir)
+	if err != nil {
+		return err
+	}
+	defer release()
+	rows, err := store.Query(ctx, c.Query)
+	if errors.Is(err, io.EOF) {
+		return nil // The statement has no result.
+	}
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	return sqltable.Write(os.Stdout, rows, term.IsTerminal(int(os.Stdout.Fd())))
+}

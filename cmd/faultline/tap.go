@@ -1,0 +1,7 @@
+package main
+
+import "errors"
+
+type tapCmd struct{}
+
+func (*tapCmd) Run() error { return errors.New("not built yet") }

@@ -1,0 +1,6 @@
+package server
+
+import "net/http"
+
+// serveReport serves what faultline report asks for.
+func (s *Server) serveReport(*http.ServeMux) {}

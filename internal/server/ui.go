@@ -1,0 +1,63 @@
+package server
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/mcp-faultline/faultline/internal/guard"
+	"github.com/mcp-faultline/faultline/internal/summary"
+)
+
+// uiHandler serves probes and metrics in every role, and the data in the UI role.
+func (s *Server) uiHandler() (http.Handler, error) {
+	gate := guard.Gate{AnyHost: s.options.AllowAnonymous}
+	if s.options.ReadToken != "" {
+		gate.Tokens = map[string]string{"reader": s.options.ReadToken}
+	}
+	private := http.NewServeMux()
+	private.Handle("GET /metrics", s.Metrics.Handler)
+	if s.options.Roles.UI {
+		private.HandleFunc("GET /api/v1/summary", s.summary)
+		s.serveReport(private)
+		firing, err := s.startAlerts(private)
+		if err != nil {
+			return nil, err
+		}
+		if err := s.servePages(private, firing); err != nil {
+			return nil, err
+		}
+	}
+
+	mux := http.NewServeMux()
+	mux.Handle("/", gate.Require(private))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+		err := s.Ready(r.Context())
+		switch _, trusted := gate.Admit(r.Header.Get("Authorization")); {
+		case err == nil:
+			fmt.Fprintln(w, "ready")
+		case trusted:
+			http.Error(w, "not ready: "+err.Error(), http.StatusServiceUnavailable)
+		default:
+			http.Error(w, "not ready", http.StatusServiceUnavailable)
+		}
+	})
+	return gate.RefuseBrowsers(mux), nil
+}
+
+func (s *Server) summary(w http.ResponseWriter, r *http.Request) {
+	scope, err := summary.ParseScope(r.URL.Query(), time.Now().UTC())
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	result, err := summary.Query(r.Context(), s.Store.Conn, scope)
+	if err != nil {
+		http.Error(w, "ClickHouse: "+err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(result)
+}
