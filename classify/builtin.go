@@ -28,14 +28,16 @@ type ruleFile struct {
 	// Statuses and Waits are phrases whose number is an HTTP status, or a time to wait.
 	Statuses List[string] `yaml:"statuses"`
 	Waits    List[string] `yaml:"waits"`
+	// Demands are phrases that start with an allowance and end with the amount asked for.
+	Demands List[string] `yaml:"demands"`
 }
 
 // A rulebook is all the built-in files together.
 type rulebook struct {
-	language        phrase.Language
-	units           map[string]time.Duration
-	statuses, waits []string
-	rules           []Rule
+	language                 phrase.Language
+	units                    map[string]time.Duration
+	statuses, waits, demands []string
+	rules                    []Rule
 }
 
 var builtIn = sync.OnceValues(func() (*rulebook, error) {
@@ -77,6 +79,7 @@ func (b *rulebook) load(path string) error {
 		}
 	}
 	b.statuses = append(b.statuses, file.Statuses...)
+	b.demands = append(b.demands, file.Demands...)
 	b.waits = append(b.waits, file.Waits...)
 	for _, r := range file.Rules {
 		r.file = path

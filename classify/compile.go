@@ -20,6 +20,7 @@ const (
 
 	labelStatus = -1
 	labelWait   = -2
+	labelDemand = -3
 )
 
 // A rule is a Rule made ready to match.
@@ -58,7 +59,7 @@ func New(config Config) (*Classifier, error) {
 			return nil, fmt.Errorf("%s: rule %q: %w", r.source(), r.title(), err)
 		}
 	}
-	if err := cmp.Or(c.addPhrases(book.statuses, labelStatus), c.addPhrases(book.waits, labelWait)); err != nil {
+	if err := cmp.Or(c.addPhrases(book.statuses, labelStatus), c.addPhrases(book.waits, labelWait), c.addPhrases(book.demands, labelDemand)); err != nil {
 		return nil, err
 	}
 	if c.vacuous, err = c.phrases.Set("<vacuous>"); err != nil {

@@ -3,6 +3,7 @@ package classify
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -105,6 +106,10 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 			}
 		case match.Label == labelWait:
 			t.readWait(p.text, tokens)
+		case match.Label == labelDemand:
+			allowed, _, _ := cutNumber(p.text[tokens[slices.IndexFunc(tokens, phrase.Token.IsNumber)].Start:])
+			asked, _, _ := cutNumber(p.text[tokens[len(tokens)-1].Start:])
+			t.signalIf(allowed > 0 && asked > allowed, signalOverAllowance)
 		case match.Label%partCount == partWith:
 			t.mark(rule).with = true
 		case match.Label%partCount == partUnless:
@@ -123,6 +128,11 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 		t.noteStatus(int(digits[0]-'0')*100+int(digits[1]-'0')*10+int(digits[2]-'0'), p.place)
 	}
 	for _, identifier := range t.text.Identifiers {
+		if p.text[identifier.Start] == '-' { // as in "error -32602"
+			if code, _ := strconv.Atoi(p.text[identifier.Start:identifier.End]); isRPCCode(code) {
+				t.noteRPCCode(code)
+			}
+		}
 		for _, rule := range c.rulesForCode(p.text[identifier.Start:identifier.End]) {
 			c.score(t, rule, index, identifier, true)
 		}

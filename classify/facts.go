@@ -39,13 +39,14 @@ const (
 	signalPaymentAsked
 	signalPaymentOffered
 	signalIdempotent
+	signalOverAllowance
 )
 
 // signalNames is in the order of the bits.
 var signalNames = []string{
 	"credential_sent", "no_credential", "challenge", "in_session", "transport_status", "no_status", "client_side",
 	"tool_result", "html", "field_errors", "scope_named", "addon_named", "wait", "long_wait", "none_remaining",
-	"input_required", "payment_asked", "payment_offered", "idempotent",
+	"input_required", "payment_asked", "payment_offered", "idempotent", "over_allowance",
 }
 
 // A role is what a passage is to the error.
@@ -162,6 +163,9 @@ func (f *facts) noteStatus(status int, at place) {
 	}
 }
 
+// isRPCCode reports the range that JSON-RPC reserves, and the code that some SDKs give a cancellation.
+func isRPCCode(n int) bool { return n <= -32000 && n >= -32800 }
+
 func (f *facts) noteRPCCode(code int) {
 	if !slices.Contains(f.rpcCodes, code) && len(f.rpcCodes) < maxLayers {
 		f.rpcCodes = append(f.rpcCodes, code)
@@ -224,6 +228,12 @@ func (f *facts) readText(s string, at place) {
 }
 
 func (f *facts) readProse(s string, at place) {
+	if number := strings.TrimRight(s, ": -"); len(number) == 3 && isDigit(number[0]) {
+		if status, _ := strconv.Atoi(number); phrase.IsFailingStatus(status) {
+			f.noteStatus(status, at)
+			return
+		}
+	}
 	f.add(roleMessage, strings.TrimRight(strings.TrimLeft(s, " \t\r\n:,)}"), " \t\r\n:,-="), at)
 }
 

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -28,7 +29,7 @@ func readOutcome(response string) (message string, o outcome) {
 		return arrayOutcome(response)
 	case isEventStream(response):
 		return streamOutcome(response)
-	case response[0] == '<' && htmlStart(response[:min(len(response), 256)]) >= 0:
+	case response[0] == '<' && htmlStart(response[:min(len(response), 256)]) >= 0, isComplaint(response):
 		return response, outcomeFailure
 	}
 	return response, outcomeErrorLike
@@ -96,6 +97,7 @@ type marks struct {
 	denied, affirmed                 bool // "success": false, or true
 	hasError, hasStatus, hasWording  bool
 	hasData, statusFailed, hasOthers bool
+	refused, complains, hasID        bool
 }
 
 func readMarks(object gjson.Result) (m marks) {
@@ -121,18 +123,38 @@ func readMarks(object gjson.Result) (m marks) {
 		case "error", "errors", "Error", "Errors", "errorCode", "error_code", "errcode", "errorMessage", "error_message", "errorMessages", "__type", "fault":
 			m.hasError = m.hasError || isFilled(value)
 		case "status", "statusCode", "status_code", "code":
-			m.hasStatus = m.hasStatus || value.Num >= 400 && value.Num < 600 || value.Num <= -32000 && value.Num >= -32800
-			m.statusFailed = m.statusFailed || strings.EqualFold(value.Str, "error") || value.Str == "failed" || value.Str == "fail"
-		case "message", "Message", "msg", "detail", "details", "error_description", "reason":
-			m.hasWording = m.hasWording || isFilled(value)
+			m.hasStatus = m.hasStatus || value.Num >= 400 && value.Num < 600 || isRPCCode(int(value.Num))
+			m.statusFailed = m.statusFailed || isOneOf(value.Str, "error", "failed", "fail", "failure")
+			m.refused = m.refused || isOneOf(value.Str, "rejected", "denied", "declined") || key.Str == "code" && isFilled(value) && !isSuccessCode(value)
+		case "type", "object":
+			m.statusFailed = m.statusFailed || value.Str == "error"
+		case "message", "Message", "msg", "detail", "details", "error_description", "reason", "errorMsg", "mensaje", "mensagem":
+			m.hasWording = m.hasWording || isFilled(value) && !isOneOf(value.Str, "ok", "success")
+			m.complains = m.complains || isComplaint(value.Str)
 		case "data":
 			m.hasData = m.hasData || holdsData(value)
-		case "id", "type", "title", "name", "requestId", "request_id", "timestamp", "path", "instance", "meta", "extensions", "documentation_url", "retryAfter", "retry_after":
+		case "id":
+			m.hasID = true // a record, such as a job that failed, and not the call's own error
+		case "title", "name", "requestId", "request_id", "timestamp", "path", "instance", "meta", "extensions", "documentation_url", "retryAfter", "retry_after":
 		default:
 			m.hasOthers = true
 		}
 	}
 	return m
+}
+
+func isOneOf(s string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(s, word) })
+}
+
+func isSuccessCode(code gjson.Result) bool {
+	return code.Int() >= 200 && code.Int() < 300 || isOneOf(code.Str, "ok", "success")
+}
+
+// isComplaint reports the openings that only an error has.
+func isComplaint(s string) bool {
+	_, found := cutAnyPrefix(s, []string{"Error: ", "Error executing ", "Error calling ", "Failed to ", "MCP error "})
+	return found
 }
 
 func isFilled(value gjson.Result) bool {
@@ -170,11 +192,13 @@ func objectOutcome(object gjson.Result, depth int) outcome {
 		return mcpResultOutcome(m.result)
 	case m.affirmed:
 		return outcomeSuccess
-	case m.hasError && !m.hasData && (depth == 0 || !m.hasOthers):
+	case m.hasError && !m.hasData && (depth == 0 || !m.hasID && (!m.hasOthers || m.statusFailed)):
 		return outcomeFailure
-	case (m.hasStatus || m.statusFailed) && m.hasWording && !m.hasOthers && depth == 0:
+	case (m.hasStatus || m.statusFailed) && m.hasWording && !m.hasOthers && (depth == 0 || !m.hasID):
 		return outcomeFailure
-	case m.hasStatus, m.statusFailed, m.hasWording && !m.hasOthers && !m.hasData:
+	case m.complains && !m.hasData && depth == 0:
+		return outcomeFailure
+	case m.hasStatus, m.statusFailed, m.refused, m.hasError, m.hasWording && !m.hasData:
 		return outcomeErrorLike
 	case depth == 0 && !gjson.Valid(object.Raw):
 		return outcomeErrorLike // a repr, perhaps
@@ -185,6 +209,9 @@ func objectOutcome(object gjson.Result, depth int) outcome {
 func mcpResultOutcome(result gjson.Result) outcome {
 	m := readMarks(result)
 	if m.flagged || m.task && (m.statusFailed || m.result.Get("isError").Bool()) || result.Get("task.status").Str == "failed" {
+		return outcomeFailure
+	}
+	if !m.content.Exists() && !m.task && result.IsObject() && objectOutcome(result, 1) == outcomeFailure {
 		return outcomeFailure
 	}
 	return resultOutcome(m)

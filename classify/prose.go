@@ -41,13 +41,13 @@ func (f *facts) cutPrefixes(s string) string {
 			}
 			s, f.signals = strings.TrimSpace(after), f.signals|signalToolResult
 		} else if rest, ok := cutAnyPrefix(s, codePrefixes); ok {
-			number, after, _ := strings.Cut(rest, ":")
-			code, err := strconv.Atoi(number)
+			after := strings.TrimLeft(rest, "-0123456789")
+			code, err := strconv.Atoi(rest[:len(rest)-len(after)])
 			if err != nil || code > 0 && code < 600 { // some SDKs put an HTTP status here
 				return s
 			}
 			f.noteRPCCode(code)
-			s = strings.TrimSpace(after)
+			s = strings.TrimLeft(after, ": \r\n")
 		} else if _, after, ok := cutEnvoyPrefix(s); ok {
 			s, f.signals = after, f.signals|signalToolResult
 		} else {

@@ -191,7 +191,7 @@ func (f *facts) readLabel(value string, m member, at place) {
 		case n >= 400 && phrase.IsFailingStatus(n), m == memberStatus && phrase.IsFailingStatus(n):
 			f.noteStatus(n, at)
 			return
-		case n <= -32000 && n >= -32800:
+		case isRPCCode(n):
 			f.noteRPCCode(n)
 			return
 		case n > -1000 && n < 1000 && !strings.ContainsAny(value, " .PE"):
@@ -202,7 +202,7 @@ func (f *facts) readLabel(value string, m member, at place) {
 		f.readText(value, at)
 		return
 	}
-	if m == memberType && strings.Contains(value, "://") {
+	if m == memberType && (value[0] == '/' || strings.Contains(value, "://")) {
 		value = value[strings.LastIndexAny(value, "/#")+1:]
 	}
 	f.add(roleCode, value, at)

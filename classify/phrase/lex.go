@@ -54,6 +54,9 @@ var shapes = func() (table [256]shape) {
 // maxQuoted bounds the search for a closing quote, which keeps lexing linear.
 const maxQuoted = 400
 
+// redacted stands where a key or an address was, and reads as they would have.
+const redacted = "[redacted]"
+
 type lexeme struct {
 	start, end int
 	kind       kind
@@ -108,11 +111,18 @@ func punctuation(s string, i int) (lexeme, bool) {
 			return lexeme{start: i, end: i + 2, kind: kindStop}, true
 		}
 	case '-':
+		if strings.HasPrefix(s[i:], "-----BEGIN ") {
+			return pemBlock(s, i), true
+		}
 		if !afterWord && shapeAt(s, i+1) == digit {
 			return word(s, i), true
 		}
 		if i > 0 && s[i-1] == ' ' && strings.HasPrefix(s[i:], "- ") {
 			return one(kindColon)
+		}
+	case '[':
+		if strings.HasPrefix(s[i:], redacted) {
+			return lexeme{start: i, end: i + len(redacted), kind: kindID}, true
 		}
 	case '/':
 		if !afterWord && shapeAt(s, i+1)&(alphanumeric|dot) != 0 {
@@ -124,6 +134,12 @@ func punctuation(s string, i int) (lexeme, bool) {
 		}
 	}
 	return lexeme{}, false
+}
+
+func pemBlock(s string, start int) lexeme {
+	_, footer, _ := strings.Cut(s[start:], "-----END ")
+	_, after, _ := strings.Cut(footer, "-----")
+	return lexeme{start: start, end: len(s) - len(after), kind: kindID}
 }
 
 func wide(s string, i int, r rune, size int) (lexeme, bool) {
@@ -206,6 +222,8 @@ func word(s string, start int) lexeme {
 		case c == ':' && i == start+1 && strings.HasPrefix(s[i:], `:\`):
 			return untilSpace(s, start, kindPath)
 		case c == ':' && seen&(digit|dot) != 0 && shapeAt(s, i+1) == digit: // a port, or a time of day
+		case c == ':' && shapeAt(s, i-1)&shapeAt(s, i+1) == lower && seen&(upper|digit) == 0: // a scope, such as files:read
+			seen |= hyphen
 		case c == ',' && seen == digit && shapeAt(s, i+1)&shapeAt(s, i+2)&shapeAt(s, i+3) == digit:
 		case c >= utf8.RuneSelf:
 			r, size := utf8.DecodeRuneInString(s[i:])
@@ -235,14 +253,20 @@ func kindOf(w string, seen shape) kind {
 	case seen&slash != 0 && (seen&dot != 0 || strings.Count(w, "/") > 1):
 		return kindPath
 	case seen&dot != 0:
-		if shapeAt(w, strings.LastIndexByte(w, '.')+1) == upper {
-			return kindWord // a qualified class name
+		// No file extension or domain ends like a qualified class or member does.
+		if last := w[strings.LastIndexByte(w, '.')+1:]; strings.ContainsAny(last, "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") || isToolListPath(w) {
+			return kindWord
 		}
 		return kindPath
 	case seen&digit != 0 && seen&lower != 0 && !isCounted(w):
 		return kindID
 	}
 	return kindWord
+}
+
+// isToolListPath reports a place in a list of tool definitions, such as tools.3.name.
+func isToolListPath(w string) bool {
+	return strings.HasPrefix(w, "tools.") && shapeAt(w, len("tools.")) == digit
 }
 
 // isCounted reports words such as 24-hour and 100/min.

@@ -13,9 +13,6 @@ func (m *Matcher) AppendMasked(dst []byte, s string) []byte {
 			l.end, _ = l.inside(s)
 			continue
 		}
-		if l.kind == kindWord && s[l.start:l.end] == "redacted" && l.start > copied && strings.HasPrefix(s[l.start-1:], "[redacted]") {
-			l.start, l.end, mask = l.start-1, l.end+1, "<id>"
-		}
 		if l.kind != kindColon {
 			// Only a word before a quote matters, so the rest are spared the look-up.
 			reported = mask == "" && quoteFollows(s, l.end) && m.reports(s[l.start:l.end])

@@ -215,7 +215,7 @@ func (m *Matcher) readWord(t *Text, s string, l lexeme) {
 	}
 	if strings.HasPrefix(w, "HTTP/") {
 		w = "HTTP"
-	} else if l.shape&dot != 0 {
+	} else if l.shape&dot != 0 && !isToolListPath(w) {
 		w = w[strings.LastIndexByte(w, '.')+1:]
 		t.at.Start = t.at.End - int32(len(w))
 	}

@@ -25,6 +25,13 @@ rules:
     category: busy
     weight: 72
     text:
+      - <working> <another>
+      - compiling|reloading|recompiling|indexing ... wait|try_again|retry
+      - already accessed|opened|locked|held by
+      - only one .. at time
+      - wait .. to finish|complete
+      - rejected by callee
+      - being used|edited|accessed by
       - -server|service|system|model <busy>
       - <another> .. <working>
       - <already>|still (being) in_progress|processing|processed|ongoing|underway|in_flight|executing|building|indexing|syncing|loading|generating|initializing|provisioning
@@ -49,5 +56,5 @@ rules:
     category: busy
     weight: 62
     status: 409
-    with: [try again later|shortly, retry later|shortly, <working>, locked, wait]
+    with: [try again later|shortly, retry later|shortly, in progress, processing, locked, wait]
     examples: [Not now. Try again later.]

@@ -3,7 +3,10 @@ rules:
     category: conflict
     weight: 66
     text:
-      - <already> exist|taken|registered|in_use|used|created|added|present|member|assigned|associated|linked|subscribed|defined|booked|invited|owned|claimed|installed|reacted|in_channel
+      - <already> .. exist
+      - would overwrite
+      - refusing to overwrite
+      - <already> exist|preexist|existing|taken|registered|in_use|used|created|added|present|member|assigned|associated|linked|subscribed|defined|booked|invited|owned|claimed|installed|reacted|in_channel
       - <already> .. with (same) name|id|email|key
       - duplicate|duplicated
       - unique ~ constraint|violation|index
@@ -18,6 +21,15 @@ rules:
     category: conflict
     weight: 66
     text:
+      - remote contain work
+      - behind .. remote
+      - version must incremented
+      - at <id> but expected
+      - expected version|revision|sha|etag
+      - out of sync
+      - current version (^) <number>
+      - slot|time|seat .. no_longer_available|taken|booked
+      - changed|modified .. while|during
       - modified|changed|updated|edited .. since|concurrently|by_another|by_someone|externally|meanwhile|in_meantime
       - <record> modified|changed $
       - version|etag|revision|sha|checksum|generation|sequence ~ mismatch|conflict|not_match|stale|outdated|out_of_date

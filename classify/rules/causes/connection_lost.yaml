@@ -3,6 +3,19 @@ rules:
     category: connection_lost
     weight: 66
     text:
+      - detached frame|target
+      - stream error .. stream id
+      - stream error ^ stream id
+      - operation on closed
+      - client closed|disconnected|disposed
+      - session closed
+      - connection .. no longer
+      - no longer connected
+      - went away
+      - channel closed
+      - transport .. error|failed .. write|send|read
+      - <cannot> write .. stdin|pipe
+      - stream ... retrie|reconnect|reconnection
       - <connection> .. <ended>
       - lost|broken|closed|dropped|closing|terminating|terminated (network) <connection>
       - server|peer|remote|host|upstream|client|side|end|backend (unexpectedly|forcibly) disconnected|closed|hung_up|closing|went_away|gone_away|shut_down|reset

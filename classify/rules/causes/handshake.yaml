@@ -12,7 +12,7 @@ rules:
     category: handshake
     weight: 94
     status: 401
-    text: [-or missing|no <bearer>, <bearer> <missing> -or]
+    text: [-or missing|no <bearer>, <bearer> <missing> -or, authorization_header|bearer_token <required>]
     when: [transport_status, not credential_sent, not tool_result]
     unless: [or <invalid>|<expired>, <invalid>|<expired> or, api key]
     examples: [No bearer token was found]

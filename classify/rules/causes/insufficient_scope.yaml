@@ -5,6 +5,7 @@ rules:
     category: insufficient_scope
     weight: 82
     text:
+      - <required> access ... <scope>
       - <lacking>|<missing>|<needs>|without|not_granted|not_include|additional|not_contain|not_authorized .. <scope>
       - <scope> .. <lacking>|<missing>|<required>|not_granted|not_authorized|not_match|<denied>
       - token|grant .. not|no .. <scope>

@@ -1,17 +1,53 @@
 rules:
   - name: a bug in the server
     category: internal_error
-    weight: 74
+    weight: 85
     text:
+      - can not used in <quoted> expression
+      - codec can not encode|decode
+      - indices must
+      - serialize big_int
+      - running event loop
+      - value to unpack
+      - can only concatenate
+      - unhashable
+      - option|result unwrap
+      - called <quoted> on <quoted>
+      - convert undefined|null
+      - can not access <quoted> before initialization
+      - changed size during iteration
+      - header after .. sent
+      - task group not initialized
+      - interface conversion
+      - nil map
+      - concurrent map
+      - assignment to constant
+      - object not support|awaitable|mapping
+      - object of type <quoted>
+      - not supported between instance
+      - can not access disposed
+      - undefined not
+      - invalid string|array length
+      - sequence contain no
+      - multiple value for argument
+      - <cannot> resolve service for type
+      - never awaited
+      - unreachable code
+      - invariant violation|failed
+      - not enough memory
+      - <cannot> allocate memory
+      - heap space|limit
       - can not read|set|destructure property
       - not function|iterable|constructor|callable|subscriptable
       - object no attribute
       - none type
       - nil|null pointer|reference
       - object reference not set
-      - panic|panicked
+      - ^ panic|panicked
+      - panic recovered|occurred
+      - panicked at
       - segmentation fault
-      - index out of range|bound
+      - list|string|tuple|array|error|^ index out of range|bound
       - referenced before assignment
       - can not access local variable
       - name <quoted> not defined
@@ -27,8 +63,8 @@ rules:
       - event loop closed|already_running
       - cancel scope
       - undefined method|not_object
-    code: [AttributeError, NameError, ReferenceError, UnboundLocalError, IndexError, ZeroDivisionError, AssertionError, RecursionError, MemoryError, ClassCastException,
-      ConcurrentModificationException, ENOMEM, ENOSPC, EMFILE, XX000]
+    code: [UnboundLocalError, ZeroDivisionError, RecursionError, ClassCastException, ConcurrentModificationException, UnicodeEncodeError, ENOMEM, ENOSPC, EMFILE]
+    unless: [<invalid> argument|parameter]
     examples:
       - "TypeError: Cannot read properties of null (reading 'id')"
       - "thread 'main' panicked at src/lib.rs:10:5"
@@ -38,13 +74,13 @@ rules:
     category: internal_error
     weight: 44
     text: [unhandled|uncaught exception|rejection|promise, division by zero, "<name>|<id> not defined"]
-    code: [TypeError, KeyError, RangeError]
+    code: [TypeError, KeyError, RangeError, AttributeError, NameError, ReferenceError, IndexError, AssertionError, MemoryError, XX000]
     examples: ["KeyError: 'rows'"]
 
   - name: internal error
     category: internal_error
     weight: 32
-    text: [internal (server|service|system) <failed>|exception, server (side) error, ^ internal $, server encountered|experienced, on our end|side, database error]
+    text: ["server error|failure", "bug", internal (server|service|system) <failed>|exception, server (side) error, ^ internal $, server encountered|experienced, on our end|side, database error]
     examples: [Internal Server Error]
 
   - name: unexpected error

@@ -9,6 +9,7 @@ rules:
       - <number> validation error for
       - validating <quoted> ^ validating
       - <cannot> deserialize|unmarshal|parse|bind|decode|validate (tool) argument|parameter
+      - ^ unmarshal|unmarshaling|parsing|decoding|binding argument|parameter
       - required argument|parameter|field|property (<quoted>|<name>) not found
     examples:
       - "Input validation error: 'blocked by policy' is not a colour"
@@ -19,6 +20,21 @@ rules:
     category: invalid_arguments
     weight: 66
     text:
+      - value|option|choice .. not exist for|in field|enum
+      - can not (set|exceed|greater|less|more|larger|smaller|after|before|earlier|later|longer|same|zero|contain) than|<number>|end|start|in_future|in_past
+      - field|property|column|attribute (<quoted>|<name>|<id>) can_not_set|read_only|not_editable|immutable|not_writable|not_updatable
+      - expect|expected|expecting .. but got|received|found
+      - must|should (not) defined|present|integer|object|array|numeric|unique|lowercase|relative|iso|divisible|within|exactly|no_more|no_longer|shorter|longer|smaller|larger|higher|lower|exceed|<number>
+      - should|must not present
+      - not property|field|column that exist
+      - missing column|field|property|argument|parameter|value|operand
+      - either .. or .. <required>|must|provided
+      - provide|specify|pass|supply either|one_of|at_least|exactly|valid
+      - parsing|parse|decoding (tool) argument|parameter
+      - unexpected keyword
+      - value too long for
+      - data truncated|too_long for column
+      - invalid identifier|literal|enum|cast|datetime|choice
       - must|should|need_to (valid|positive|non_negative|non_empty|finite) (positive) string|number|integer|int|boolean|array|list|object|uuid|date|url|email|float|dictionary|numeric|positive|iso|absolute
       - must|should (not) one_of|between|greater|less|at_least|at_most|empty|blank|null|negative|unique_item|non_empty|valid_json|in_range|in_format|either|multiple_of|before|after
       - must|should contain|match|start_with|end_with|begin_with|specify|conform
@@ -41,7 +57,7 @@ rules:
     code: [EINVAL, EISDIR, ENOTDIR, ENAMETOOLONG, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_URL, IsADirectoryError, NotADirectoryError,
       ZodError, invalid_type, invalid_enum_value, too_small, too_big, unrecognized_keys, BAD_USER_INPUT, GRAPHQL_VALIDATION_FAILED, GRAPHQL_PARSE_FAILED,
       22P02, "22007", "22003", "23502", "23503", "23514", "42601", "42883", "42804", "42803", "42702", ER_PARSE_ERROR, ORA-00936, ORA-00933, ORA-01722]
-    unless: ["<constant>|<setting> must set"]
+    unless: ["<constant>|<setting> must set", indices must]
     examples:
       - rate_limit must be a positive integer
       - "size: Expected number, received string"
@@ -53,18 +69,26 @@ rules:
     category: invalid_arguments
     weight: 62
     text:
+      - ^ mismatched|extraneous input
+      - no viable alternative
+      - unbounded ~ query|jql
+      - unknown function|operator|aggregation|identifier
+      - unrecognized name|token
+      - no matching signature
+      - illegal type
+      - can not unmarshal .. into
       - error in sql|jql|soql|cql|kql|graphql|cypher|query|formula|expression
       - syntax ~ error|invalid|incorrect
       - <invalid>|parse|parsing|parser ~ sql|jql|soql|cql|kql|graphql|cypher|promql|query|regex|regexp|regular_expression|expression|selector|xpath|formula|glob|cron|jsonpath
       - <cannot> parse .. date|time|query|range|filter|url|number|value|timestamp|input|expression
       - can not query field
       - <cannot> convert|converted|cast|coerce|coerced|parsed .. to|as|into
-      - ambiguous
+      - ambiguous -argument
       - operator|function .. not exist
       - group by clause
       - compilation|binder error
       - unterminated quoted|group|regex
-    unless: [json]
+    unless: [import statement, module, json at|input|parse, valid json, response]
     examples: ['syntax error at or near "FORM"', "Error in the JQL Query: expecting operator", "Cannot query field \"nme\" on type \"User\""]
 
   - name: validation failed
@@ -89,6 +113,10 @@ rules:
     category: invalid_arguments
     weight: 46
     text:
+      - <unknown> .. type|format|mode|sort|order|unit|language|locale|timezone|currency|level|category|status|kind|metric|dimension|operator|preset|style|voice|size
+      - greater|less|larger|smaller|earlier|later than
+      - expect|expected .. got|received|found
+      - <invalid> .. id|identifier|name|path|url|request|range|query
       - <invalid> <record>|<quoted>|<name>|url|uri|date|time|email|phone|number|json|name|uuid|range|data|character|amount|currency|address|type|body|payload|identifier|language|action
       - <required> $
       - <quoted>|<name> <required>|<missing>|<invalid>
@@ -110,6 +138,28 @@ rules:
   - name: a word for invalid
     category: invalid_arguments
     weight: 26
-    text: [<invalid>, <required>, <missing>, <unsupported>, must, value error, can only, only .. allowed|supported|accepted, empty]
+    text:
+      - <invalid>|<required>|<missing>|<unsupported>|not_recognized|unrecognized|mismatch|not_match|empty
+      - must|should|expect|expected|can_only|can_not_used|needs_to|please_provide|please_specify
+      - -with argument|parameter|field
+      - value error
+      - only .. allowed|supported|accepted
+      - minimum|at_least|at_most
+      - <name>|<quoted> need|require
     unless: [went wrong]
     examples: [Bad Request, That timezone is invalid here]
+
+  - name: parameters of a call
+    category: invalid_arguments
+    weight: 76
+    method: [tools/call, prompts/get, ""]
+    rpc_code: -32602
+    text: [^ invalid request parameter $]
+    examples: [Invalid request parameters]
+
+  - name: a limit on a value
+    category: invalid_arguments
+    weight: 50
+    status: [400, 422]
+    text: [<limit> ~ <exceeded>, <too_many>]
+    examples: [Maximum number of tags exceeded]

@@ -17,6 +17,17 @@ rules:
     category: invalid_response
     weight: 90
     text:
+      - ^ tool <number> (custom|function) name|input_schema|description|parameter|custom
+      - input_schema|output_schema .. not_support|must
+      - <cannot> validate tool <name>|<quoted>
+      - <cannot> resolve reference|ref .. <path>|schema|id
+      - tool name must unique
+      - <invalid> output_schema|input_schema
+      - function declaration
+      - array .. must|missing item
+      - schema .. must .. type <quoted>|object
+      - no schema with key
+      - <unsupported> .. json schema
       - invalid (json|input|tool) schema for|in
       - input_schema|tool_schema .. <invalid>|<unsupported>
       - input_schema ^ json schema <invalid>
@@ -26,15 +37,25 @@ rules:
   - name: result's fields rejected by the client
     category: invalid_response
     weight: 92
-    field: [content.0*, content.1*, tools.0*, result, result.*, structuredContent*, contents.0*]
+    field: [content.0*, content.1*, content.2*, serverInfo*, capabilities*, resources.*, prompts.*, tools.*, result, result.*, structuredContent*, contents.0*]
     when: no_status
     unless: [invalid argument, input validation]
     examples: ['[{"code": "invalid_union", "path": ["content", 0], "message": "Invalid input"}]']
 
   - name: answer does not parse
     category: invalid_response
-    weight: 70
+    weight: 74
     text:
+      - <cannot> parse|decode|deserialize .. message from server
+      - response .. unknown .. id
+      - structured_content must
+      - tool|server|handler returned|return .. unexpected|invalid|unsupported|nothing|none|undefined|null
+      - non json ~ output|response|stdout
+      - stdout .. json
+      - <invalid>|unexpected content|data|message|output|reply|json from
+      - response|result .. must|should contain|include|have
+      - response|result <missing> .. id|result|field|content
+      - no result in response
       - <cannot>|error parse|decode|unmarshal|deserialize|parsing|decoding .. response|result
       - <invalid>|unparsable|unparseable (json|json_rpc|jsonrpc|tool|server) response|result
       - response .. not_valid_json|malformed
@@ -54,3 +75,13 @@ rules:
     when: [client_side, no_status]
     unless: [argument|parameter|body]
     examples: ["Unexpected token 'S', \"Starting s\"... is not valid JSON"]
+
+  # These requests have no arguments to get wrong, so what fails to parse or validate is the answer.
+  - name: a listing that the client could not read
+    category: invalid_response
+    weight: 68
+    method: [tools/list, initialize, prompts/list, resources/list]
+    when: [client_side, no_status]
+    text: [invalid character|json|literal|input|type|schema, <cannot> parse|unmarshal|decode|deserialize, validation ~ <failed>, unexpected token]
+    unless: [<setting>]
+    examples: ["invalid character 'x' after object key"]

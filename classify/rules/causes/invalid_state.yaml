@@ -7,6 +7,13 @@ rules:
     category: invalid_state
     weight: 66
     text:
+      - can_not|not_allowed|not_available|not_possible|<unsupported> .. in|during|while .. mode|state
+      - status of|<state> ... can_not|only
+      - because it .. status|state|<state>
+      - unmerged|unresolved path|file|conflict|change
+      - not eligible|in_play_mode|in_edit_mode
+      - only available|allowed|possible|valid when|while|after|during|once
+      - dependent object|record|resource
       - <invalid>|incompatible|current|unexpected|terminal|final|inconsistent (<record>|<state>) state -parameter|code|abbreviation
       - <invalid>|current|incompatible (<record>) status -code|value|filter|parameter
       - <invalid>|<denied>|no ~ transition
@@ -34,24 +41,37 @@ rules:
 
   - name: a step was skipped
     category: invalid_state
-    weight: 60
+    weight: 62
     text:
+      - no .. open|selected|loaded|active $
+      - no active -subscription|session|request|plan|license|credit
+      - first call|run|use|open|create|select|start|load|initialize
+      - before using|calling|running|executing
+      - repository empty
+      - no snapshot|selection
+      - no .. indexed|loaded|selected|opened|initialized|synced
       - call|run|use|open|create|select|start|load|navigate|initialize|activate|enable|complete|verify|connect|read|take|capture .. first $
       - must|need_to .. before|first
-      - no active|open|current|selected|running (browser|debug|debugging) page|tab|document|project|file|transaction|editor|scene|workspace|presentation|workbook|session|browser|window|connection|context|device
+      - no active|open|current|selected|running (browser|debug|debugging) page|tab|document|project|file|transaction|editor|scene|workspace|presentation|workbook|browser|debug_session|window|connection|context|device
       - no <record>|browser|scene|editor open|opened|selected|loaded|active|started
       - not read|loaded|started|opened|indexed|published|verified|confirmed|completed|approved|finalized|activated|deployed|submitted yet
       - not yet loaded|started|published|verified|confirmed|completed|approved|activated
       - not git repository
       - nothing to commit|undo|redo
       - uncommitted|unsaved|unstaged change
-    unless: [<authentication>|authenticate|<credential>, mcp]
+    unless: [<authentication>|authenticate|<credential>, mcp, <constant>, install]
     examples: [Open a workbook first, No document is open, The file has not been read yet]
 
   - name: it is in a closed state
     category: invalid_state
     weight: 54
     text:
+      - not paused|booted|started|stopped|attached|recording|playing|mounted|checked_out|joined|linked|unlocked
+      - container|pod|vm|job|process|debugger|simulator|emulator|sandbox .. not_running|stopped|paused
+      - vault|wallet|sheet|layer|period|thread|issue|conversation locked
+      - modal|dialog state|open|present|blocking
+      - deletion|removal|termination pending
+      - pending deletion|approval|review|verification|activation
       - <record>|conversation|thread|campaign|form|cart|checkout|session|agent|link|offer|workflow|instance|subscription|payment|transaction|period (<quoted>|<name>|<id>|<number>) archived|closed|merged|completed|finished|finalized|paused|frozen|stopped|inactive|not_active|not_published|not_running|expired|disabled|read_only|in_trash|not_open
       - <record> not visible|enabled|interactable|clickable|initialized|verified
       - archived
@@ -60,3 +80,5 @@ rules:
       - prerequisite|precondition .. not met|satisfied
       - illegal state
     examples: [The conversation is closed, Element is not visible, Item is out of stock]
+
+  - {name: a word for state, category: invalid_state, weight: 28, text: [-can not initialized|ready|active|open, yet $, already], examples: [The store is not initialized]}

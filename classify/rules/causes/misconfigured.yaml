@@ -3,6 +3,16 @@ rules:
     category: misconfigured
     weight: 76
     text:
+      - set|setting|export|define|provide|add|configure .. <constant>|environment_variable
+      - <credential>|oauth .. file .. <absent>
+      - must specify region
+      - no default driver
+      - environment .. <unset>|<missing>
+      - protected resource .. not match
+      - not enabled .. configuration|setting
+      - please configure
+      - not properly configured|installed
+      - <cannot> find .. configuration
       - <setting>|<constant> .. <unset>|<missing>|<required>|not_found|empty
       - <missing>|<needs>|no|<unset>|set|export .. environment_variable|environment_var
       - <missing>|no|set|export <constant>
@@ -28,6 +38,29 @@ rules:
     category: misconfigured
     weight: 80
     text:
+      - env|sh|bash|zsh|exec ^ ... ^ not_found|no_such_file
+      - loading shared library
+      - library not loaded
+      - npm error|err
+      - resolving .. dependency
+      - <unsupported> engine|platform|architecture|node|python|runtime
+      - import statement outside
+      - fetch|require|crypto|file|readable_stream|transform_stream|blob|header not defined
+      - not provide export
+      - unknown file extension
+      - version ... not found required by
+      - <cannot> find|locate .. installation
+      - ensure|make_sure .. installed
+      - bad interpreter
+      - pull access denied
+      - <cannot> find|pull image
+      - <cannot> determine executable
+      - missing dependency
+      - install it|with|using
+      - dlopen
+      - glibc|glibcxx|libc
+      - program|executable|interpreter|binary .. <absent>|<missing>
+      - <cannot> start ... <absent>|no_such_file
       - no module named
       - <cannot> find|load|import|resolve|locate module|executable|binary|library|driver|shared_object|shared_library|assembly|native|chrome|chromium|browser|java|python
       - can not find package <quoted> imported
@@ -48,6 +81,7 @@ rules:
       - compiled against different
       - no class def found
     code: [ERR_REQUIRE_ESM, ERR_DLOPEN_FAILED, UnsatisfiedLinkError, UnsupportedClassVersionError]
+    unless: [connection ~ refused, <cannot> connect]
     examples: ["No module named 'lxml'", "sh: 1: ffmpeg: command not found", spawn uvx ENOENT, Pandoc is not installed]
 
   - name: host name unknown
@@ -109,6 +143,8 @@ rules:
     category: misconfigured
     weight: 72
     text:
+      - endpoint|url|server|api .. moved|deprecated|retired|sunset|decommissioned
+      - canonical|wrong|incorrect endpoint|base_url
       - route|endpoint (<path>|<quoted>) <absent>
       - no route .. match|matched|found|for
       - <unknown> route|endpoint
@@ -136,6 +172,10 @@ rules:
     category: misconfigured
     weight: 80
     text:
+      - client_id|client .. not_registered
+      - auth|authorization|oauth server .. not_support|incompatible
+      - <cannot> discover .. oauth|metadata|authorization
+      - oauth .. metadata|discovery .. <failed>|<absent>
       - redirect_uri|redirect_url|callback_url ~ mismatch|<invalid>|not_match|not_registered|not_allowed
       - <invalid>|untrusted|disallowed|forbidden host|origin header|$
       - origin|host_header .. not_allowed|not_permitted|rejected|not_trusted
@@ -149,3 +189,14 @@ rules:
     text: [address already in use, read only file system, no display, missing x server]
     code: [EADDRINUSE, EROFS]
     examples: ["listen EADDRINUSE: address already in use :::3000"]
+
+  - name: something missing at start-up
+    category: misconfigured
+    weight: 70
+    text: [<absent>, no such file, permission denied]
+    code: [ENOENT, EACCES]
+    with: [<cannot> start|launch|boot, startup|start_up <failed>, <cannot> initialize .. server|client]
+    unless: [session|method|tool ~ not_found]
+    examples: ["The server failed to start: data directory not found"]
+
+  - {name: a word for set-up, category: misconfigured, weight: 29, text: [configuration|configured|configure|environment_variable|installed|installation|base_url], examples: [Something is off in the configuration]}

@@ -15,6 +15,16 @@ rules:
     category: not_found
     weight: 60
     text:
+      - no <record> match|titled|called|associated|under|available
+      - there no <record>
+      - nothing found|matched|match
+      - can not get <record> <quoted>
+      - unknown revision
+      - not in working tree
+      - never existed
+      - no longer available|present|there
+      - not exist|present in
+      - <record> missing|unknown $
       - <absent>
       - no such -host|tool
       - <cannot> find|locate
@@ -51,5 +61,5 @@ rules:
   - name: nothing came of the search
     category: not_found
     weight: 36
-    text: ["no result|row|data|record|transcript|content", "<record> not available|present", "not in .. list|index|database|registry|snapshot"]
+    text: ["no result|row|data|record|transcript|content|caption|subtitle", "<record> not available|present", "not in .. list|index|database|registry|snapshot"]
     examples: ["sql: no rows in result set"]

@@ -3,6 +3,10 @@ rules:
     category: payment_required
     weight: 78
     text:
+      - account .. run_out|ran_out
+      - <money> .. remaining (^) 0
+      - cost|price .. exceed .. <money>
+      - purchase|buy more|additional
       - <lacking>|<spent>|no_remaining|no_more|low|zero|negative .. <money>
       - <money> .. <lacking>|<spent>|empty|negative|zero|low|expired
       - <money> ~ exceeded|exceed|reached|hit
@@ -11,6 +15,8 @@ rules:
       - add|buy|purchase|recharge|reload .. credit|fund|balance
       - top_up|topup|recharge
       - can only afford
+      - <lacking> amount
+      - remain|remaining|need quota (^) <number>
       - billing (hard) limit
     code: [insufficient_quota]
     unless: [retry|time|token|error|thinking|context|latency budget, load balance, credit card number]
@@ -24,6 +30,9 @@ rules:
     category: payment_required
     weight: 76
     text:
+      - suspended|paused|disabled|blocked .. billing|payment
+      - billing|payment .. suspended|paused|on_hold
+      - renew .. subscription|plan|license
       - payment|card|charge .. declined|refused|overdue|past_due
       - payment|billing (method|verification|settlement) failed|failure|issue|problem|error|rejected
       - past_due|overdue|unpaid|arrear|arrearage|delinquent|non_payment|nonpayment|outstanding_balance|outstanding_invoice

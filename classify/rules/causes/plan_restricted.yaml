@@ -3,6 +3,17 @@ rules:
     category: plan_restricted
     weight: 76
     text:
+      - limited|restricted by .. plan|tier|license|subscription
+      - free|trial|basic|starter (plan|tier) account|user|plan|tier|key .. can_not|not_allowed|not_eligible|only
+      - not|no .. license $|for|to|assigned
+      - license .. non_compliant|not_cover|not_assigned
+      - only .. paid|paying|subscriber|premium|enterprise
+      - <paid> <plan> .. only|<required>
+      - <paid> <plan> or above|higher|later
+      - not available .. free|trial
+      - upgrade <required>|needed
+      - account|organization|workspace|portal|team not|no access .. feature
+      - api|feature disabled|not_enabled for org|organization|edition
       - not_available|unavailable|not_included|<unsupported>|not_enabled|not_allowed|not_permitted|disabled|not_part|not_offered|no_access|not_access .. on|in|for|with|under|of|by .. plan|tier|subscription|license|edition|trial|free_account|free_user
       - plan|tier|subscription|license|edition|trial|sku .. not include|support|allow|cover|permit|access|offer|provide|grant|entitle|eligible
       - <needs>|only|exclusive|exclusively|limited_to|restricted_to|reserved_for .. <paid> .. <plan>|account|user|customer|subscriber|feature|member|version|workspace|organization
@@ -45,5 +56,5 @@ rules:
   - name: a pitch
     category: plan_restricted
     weight: 42
-    text: [upgrade .. <plan>|<paid>|account, feature .. not_available|not_enabled|unavailable|disabled]
+    text: [upgrade .. <plan>|<paid>|account, subscribe to, must enabled for, feature .. not_available|not_enabled|unavailable|disabled]
     examples: [Please upgrade your plan]

@@ -1,8 +1,18 @@
 rules:
   - name: refused by a policy
     category: policy_blocked
-    weight: 76
+    weight: 78
     text:
+      - contain|include forbidden|prohibited|blocked|disallowed|banned|restricted|dangerous|unsafe|sensitive|illegal_content
+      - organization|administrator|admin disabled|blocked|restricted .. connector|tool|server|feature|access|app
+      - rejected ... support id
+      - rule violation
+      - not_allowed|not_permitted .. security|safety
+      - disabled by default
+      - conditional access
+      - security check|restriction|violation
+      - data loss prevention
+      - tool .. not_allowed|not_permitted|<blocked>|denied
       - <blocked>|<denied>|disabled|restricted|prevented|stopped .. by|due_to|per|under|because_of|for .. <policy>
       - <policy> .. <blocked>|rejected|violation|violated|triggered|intervened|prohibit|forbid|prevent|disallow|denied
       - policy .. not allow|permit
@@ -24,6 +34,10 @@ rules:
     category: policy_blocked
     weight: 76
     text:
+      - access|navigation|request to .. <url>|<path>|domain|host|network|directory|url .. not_allowed|restricted|<blocked>
+      - not .. allowed list|domain|host|directory|command|path|origin|tool
+      - within|inside .. allowed|permitted directory|path|root
+      - must within|inside|under .. directory|workspace|root|vault
       - not .. <allow_list>
       - <deny_list>|blacklisted|blocklisted
       - outside|not_in|not_within|not_under|not_inside|escape .. allowed|permitted|approved|sandbox|workspace_root|project_root|root_directory|working_directory|workspace_directory
@@ -38,6 +52,7 @@ rules:
     category: policy_blocked
     weight: 74
     text:
+      - read_only|readonly database|db|instance|access|operation|session|user|endpoint
       - read_only|readonly|safe|restricted mode|transaction|connection|server|replica
       - only select|read|read_only .. allowed|permitted|supported
       - write|destructive|ddl|dml|delete|insert|update|drop|mutation (operation|query|statement|access|tool) disabled|not_allowed|not_permitted|<blocked>|not_enabled
@@ -55,3 +70,5 @@ rules:
     weight: 42
     text: [blocked|flagged, <allow_list>, moderation, ^ safety $, <needs> approval]
     examples: [Request blocked]
+
+  - {name: address refused, category: policy_blocked, weight: 74, status: [401, 403], text: [ip|geo|country|region|location], unless: [<rate_limit>], examples: [Requests from this IP are not accepted]}

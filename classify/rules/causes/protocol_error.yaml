@@ -5,10 +5,12 @@ rules:
     category: protocol_error
     weight: 98
     text:
+      - json_rpc|jsonrpc .. must|<required>|<missing>|<invalid>
       - validation error for jsonrpc_message|jsonrpc_request|client_request
       - <invalid> json_rpc|jsonrpc -response
       - json_rpc|jsonrpc not handled
       - invalid message version
+    unless: [invalid json_rpc|jsonrpc response, from server]
     examples: [Invalid JSON-RPC envelope, 3 validation errors for JSONRPCMessage]
 
   - name: envelope field rejected
@@ -21,6 +23,8 @@ rules:
     category: protocol_error
     weight: 82
     text:
+      - protocol_version (<number>|<quoted>) not_supported
+      - meta .. <required>|<missing>
       - protocol_version ~ <unsupported>|<invalid>|<missing>|mismatch|incompatible|<unknown>|<required>
       - no .. version .. client|server support
       - <missing>|<invalid> meta field
@@ -33,6 +37,10 @@ rules:
     category: protocol_error
     weight: 84
     text:
+      - already connected to transport
+      - transport .. can_not_reused|already_started
+      - not .. initialize|initialization request
+      - initialize|initialization .. <required>|must_first|not_complete
       - <missing>|no|no_valid|without|require (mcp) session_id|session_header
       - session_id|session_header .. <required>|<missing>
       - invalid session id header
@@ -42,7 +50,7 @@ rules:
       - duplicate <quoted>|initialize received
       - only created by initialize
       - only one sse stream
-    unless: [<timeout>, <ended> .. before|during]
+    unless: [can not access <quoted> before, <timeout>, <ended> .. before|during]
     examples: [The Mcp-Session-Id header is required, Received a request before initialization was complete]
 
   - name: wrong content type or Accept header
@@ -62,6 +70,9 @@ rules:
     category: protocol_error
     weight: 72
     text:
+      - server|client not support resource|prompt|tool|subscription|notification|<capability>
+      - method .. <unsupported>|not_implemented $|with|by|in|on|for
+      - <invalid> mcp request|message
       - -payment|shipping|auth|authentication method (<quoted>|<name>) not_found|<unsupported>|not_implemented|not_allowed
       - ^ method .. not found $
       - <unknown>|<unsupported> (rpc|mcp|http) method
@@ -69,6 +80,7 @@ rules:
       - <capability> <unsupported>
       - require task augmentation
     code: [UNIMPLEMENTED]
+    unless: [payment|shipping|auth|authentication|delivery method]
     examples: [Method not found, The client does not support sampling]
 
   - name: request body does not parse
@@ -87,7 +99,7 @@ rules:
     weight: 70
     rpc_code: -32602
     text: [^ invalid request parameter $]
-    examples: [Invalid request parameters]
+    examples: [{method: tools/list, error: Invalid request parameters}]
 
   - name: JSON-RPC's own words
     category: protocol_error
@@ -101,3 +113,10 @@ rules:
     rpc_code: -32600
     text: [^ invalid request $]
     examples: [Invalid Request]
+
+  - name: parameters of the first request
+    category: protocol_error
+    weight: 62
+    method: [initialize, server/discover, ping, notifications/*]
+    status: [400, 422]
+    examples: ""

@@ -3,6 +3,9 @@ rules:
     category: quota_exhausted
     weight: 82
     text:
+      - used|<spent>|no_more|no_remaining ... free ... month|today|week
+      - free .. left|remaining .. month|today|week
+      - come_back|try_again tomorrow|next_month
       - hourly|daily|weekly|monthly|yearly|annual .. <limit>|usage
       - <limit>|<rate_limit>|<too_many> ... per_hour|per_day|per_week|per_month|today|tomorrow|midnight|rpd|tpd|next_month|billing_cycle|billing_period
       - per_hour|per_day|per_month .. <limit>|<exceeded>
@@ -10,7 +13,7 @@ rules:
       - <number> hour|day|h (usage|rolling) <limit>
       - <exceeded>|<spent> ... per_hour|per_day|per_week|per_month|today|for_month|for_day|for_week
       - <spent>|<exceeded> .. hourly|daily|weekly|monthly
-      - <limit>|<money> ... reset|renew|refresh|replenish .. <long_window>|<month>|monday
+      - <limit>|<money> ... reset|renew|refresh|replenish .. <long_window>
     unless: [spend|spending|budget|billing (hard) <limit>|<exceeded>, date|time range, <too_big>]
     examples:
       - Daily limit reached
@@ -22,7 +25,8 @@ rules:
     weight: 86
     text: ["<exceeded>|<spent>|<lacking> ~ <limit>|<money>"]
     with: [reset|renew .. <long_window>|<month>|on, reset (at) <number> am|pm]
-    unless: [<short_window>]
+    unless: [<short_window>, rate limit]
+    when: not wait
     examples: ["You are out of credits. They renew next month."]
 
   - name: limit with a long wait
@@ -37,6 +41,6 @@ rules:
   - name: quota spent
     category: quota_exhausted
     weight: 70
-    text: ["<quota> ~ <exceeded>|<spent>|<lacking>|no_remaining", "free|plan|trial (tier|usage) limit ~ <exceeded>"]
-    unless: [disk|storage]
+    text: ["<exceeded> ... limit for|of|on .. plan|tier|seat|subscription", "<spent>|<exceeded> .. free request|call|search|query|generation|message|usage|trial", "usage ~ <exceeded>", "<quota> ~ <exceeded>|<spent>|<lacking>|no_remaining", "free|plan|trial (tier|usage) limit ~ <exceeded>"]
+    unless: [number of, memory|cpu, disk|storage]
     examples: [Quota exceeded, You have reached your usage limit]

@@ -5,6 +5,10 @@ rules:
     category: session_expired
     weight: 78
     text:
+      - no active|such <session>
+      - sse connection not established
+      - <session> .. no longer exist|valid
+      - <session> .. not initialized or expired
       - -checkout|payment|browser|debug|upload|chat|terminal|shell <session> (<quoted>|<id>|<number>) <absent>|<expired>|terminated|<invalid>|unknown|ended|no_longer_active|gone|evicted
       - <invalid>|<expired>|<unknown>|stale|terminated (or_expired|or_missing) (mcp) <session>
       - no (active) transport|session found .. session|id

@@ -3,6 +3,13 @@ rules:
     category: timeout
     weight: 68
     text:
+      - <exceeded> <number> <time_unit> (time|execution) limit|timeout|budget
+      - gave_up|give_up|stopped waiting
+      - after waiting <number>
+      - no response|answer|reply|result ... after|within waiting|<number>
+      - no activity|data .. for|within <number> <time_unit>
+      - <timeout> of|in|at (<number>) <time_unit>
+      - <timeout> connecting|calling|reading|fetching|executing|during|on|from|for
       - timed_out|timing_out
       - <timeout> .. exceeded|expired|reached|elapsed|occurred|after|waiting|while|awaiting
       - request|read|write|connect|connection|gateway|socket|operation|execution|statement|query|idle|response|handshake|navigation|io|o|header|body|upstream|client|pool timeout|time_out

@@ -1,8 +1,15 @@
 rules:
   - name: over a size limit
     category: too_large
-    weight: 70
+    weight: 74
     text:
+      - chunk|line|frame exceed|longer .. limit
+      - longer|larger|bigger than <number>|<id> <size_unit>
+      - <size_unit> (billed|processed|scanned) limit
+      - memory limit ... <exceeded>
+      - not fit .. context|memory|limit
+      - <number> <size_unit> ... exceed|exceeded|over|above .. limit|maximum|allowed
+      - <exceeded> .. maximum length|size|token|character
       - <too_big> -for_type|ago|to_respond|to_complete|to_process
       - <content> ... exceed|exceeded|exceeding|larger_than|bigger_than|longer_than|over|greater_than|above .. <number> <size_unit>
       - <content>|<size_unit> .. exceed|exceeded|exceeding|larger_than|bigger_than .. maximum (allowed|permitted|supported) $|size|length|<size_unit>|<number>|of
@@ -41,3 +48,5 @@ rules:
     weight: 92
     text: [request too large]
     examples: [{http_status: 429, error: "Request too large for this model on tokens per min (TPM): Limit 6000, Requested 9000"}]
+
+  - {name: asks for more than the allowance, category: too_large, weight: 96, when: over_allowance, examples: ["Rate limit for tokens per minute: Limit 500, Used 0, Requested 800"]}

@@ -3,8 +3,14 @@ rules:
     category: unauthenticated
     weight: 68
     text:
+      - <credential> .. already_used|not_active|can_not_verified|can_not_validated|can_not_decoded|not_authorized
+      - <credential> <timeout>|too_old
+      - oauth .. <failed>|<expired>|<invalid>
+      - pkce
+      - account|authorization|grant|consent|connection|integration <expired>
+      - <invalid>|<expired> cookie
       - <invalid>|<expired>|unrecognized|unknown|inactive|disabled|deactivated .. <credential> -limit|count|length|address|id|type|in|at
-      - -unexpected|page|pagination|maximum|csrf|device|sync|next <credential> .. <invalid>|<expired>|not_recognized|rejected|<disabled>|not_accepted|leaked|deleted
+      - -unexpected|page|pagination|maximum|csrf|device|sync|next <credential> .. <invalid>|<expired>|not_recognized|rejected|mismatch|<disabled>|not_accepted|leaked|deleted
       - <cannot> refresh|validate|verify|exchange|obtain|acquire|renew|decode|get|retrieve .. <credential>
       - <credential> refresh|exchange|validation|verification|renewal <failed>
       - signature .. <invalid>|not_match|mismatch|verification_failed|<expired>
@@ -23,8 +29,19 @@ rules:
 
   - name: sign-in failed or needed
     category: unauthenticated
-    weight: 64
+    weight: 66
     text:
+      - run ... log_in|auth_log_in
+      - reconnect .. account|integration
+      - account|user not connected|linked
+      - anonymous .. not_allowed|disabled|denied
+      - no .. <credential> .. set|provided|found|available|supplied|stored|present
+      - no (stored|saved|cached|linked|connected) account|authentication
+      - <cannot> .. verify|establish identity
+      - consent <required>
+      - interaction <required>
+      - valid <credential> <required>
+      - provide|supply|include|pass (valid) <credential>
       - <authentication> .. <failed>|<required>|<expired>|<invalid>|<missing>
       - <needs>|<missing>|no (valid|user) <authentication>
       - <cannot>|<needs>|please (to) authenticate|authenticated|log_in|sign_in|logged_in|signed_in|authorize
@@ -35,7 +52,7 @@ rules:
       - <credential> <missing>|<required>
       - permission denied publickey
       - <cannot> read username
-    unless: [authorization failed ... <permission>|not_authorization|perform]
+    unless: [<lacking>|<missing> .. scope, authorization failed ... <permission>|not_authorization|perform]
     examples: [Authentication failed, You are not logged in, An API key is required, "git@host: Permission denied (publickey)."]
 
   - name: a word for unauthorized
@@ -55,7 +72,7 @@ rules:
     category: unauthenticated
     weight: 86
     status: 401
-    text: ["session ~ <expired>|<invalid>|<absent>"]
+    text: ["session ~ <expired>|<invalid>"]
     examples: [Session expired]
 
   - name: challenge with no status
@@ -63,3 +80,5 @@ rules:
     weight: 30
     when: [challenge, no_status]
     examples: [{headers: {WWW-Authenticate: Bearer}}]
+
+  - {name: a word for credentials, category: unauthenticated, weight: 30, text: [api_key|access_token|refresh_token|credential|oauth|authentication|log_in|sign_in|password], when: no_status, examples: [There is a snag with your credentials]}

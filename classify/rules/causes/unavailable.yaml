@@ -3,6 +3,10 @@ rules:
     category: unavailable
     weight: 68
     text:
+      - no .. instance|client|peer|device|extension|plugin connected|running
+      - no .. editor|running instance .. found|available
+      - connection slot .. reserved
+      - server selection
       - connection ~ refused
       - actively refused
       - no route to host
@@ -18,6 +22,7 @@ rules:
     category: unavailable
     weight: 72
     text:
+      - server|service|system|backend|database still starting|initializing|booting|loading
       - overloaded|overload|over_capacity|at_capacity|load_shedding|shedding_load
       - high|heavy demand|load|traffic
       - server|service|system|model (too) busy
@@ -40,6 +45,10 @@ rules:
     category: unavailable
     weight: 58
     text:
+      - -container|pod|job|process|workflow|task not running
+      - make_sure|ensure|verify|check .. running|reachable
+      - connection not established|available|open|ready
+      - server|service|backend .. not_ready
       - <service> (<quoted>|<name>|<id>|<url>) (temporarily) <down>
       - temporarily <down>|disabled
       - not connected

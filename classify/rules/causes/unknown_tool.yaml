@@ -5,6 +5,8 @@ rules:
     category: unknown_tool
     weight: 90
     text:
+      - unsupported call ^ <name>
+      - <tool> .. not .. available tool|on_server
       - <unknown>|<unsupported>|nonexistent|unregistered|unavailable <tool> -call|argument|parameter|error|result|input|choice|type|use|execution|response
       - invalid tool_name
       - invalid tool ^|<quoted>|<name>
@@ -17,11 +19,11 @@ rules:
     unless: [in path]
     examples: ["Unknown tool: timeout_probe", Tool frobnicate not found, "No tool named 'sum' is registered", "Prompt 'intro' does not exist"]
 
-  - name: no such function
+  - name: no such operation
     category: unknown_tool
     weight: 30
-    text: [unknown function|action|operation|command]
-    examples: ["Unknown function: fetch_all"]
+    text: [unknown action|operation|command]
+    examples: ["Unknown operation: fetch_all"]
 
   - name: method named like the tool
     category: unknown_tool

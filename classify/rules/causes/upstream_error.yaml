@@ -9,6 +9,7 @@ rules:
     category: upstream_error
     weight: 42
     text:
+      - <upstream> .. returned|responded .. error|<status>
       - <upstream> (service|server|api|request|call|system) (returned) <failed>
       - <failed> .. from|in|at|calling|contacting|with <upstream>
       - failed dependency

@@ -26,8 +26,9 @@ statuses:
   - ^ <status> <reason_phrase>
   - -<record> <status_line>
   - <status> error|status|response|client_error|server_error|http|from
-  - <reason_phrase> (^) <status> $
-  - -<record>|found|id|<number> ^ <status> $
+  - <status_line_reversed>
+  - failed_to|unable_to|error_fetching|error_calling .. ^ <status> $
+  - -<record>|found ^ <status> ^ <status_subject>
   - ^ <status> <status_subject>
   - -<record> <status> ^ <reason_phrase>
 waits:
@@ -35,6 +36,10 @@ waits:
   - <retry> .. <in> (about|approximately|around|at_least) <number>
   - retry_after (^) <number>
   - retry_after ... <number> <month> <number> <number> gmt
+  - can|may .. after|in <number> <time_unit>
+  - try after|in <number>
+demands:
+  - limit (^) <number> ... requested (^) <number>
 
 ideas:
   # Words that name no cause, however many of them there are.
@@ -51,15 +56,17 @@ ideas:
   status_line: [400 bad request, 401 unauthorized, 402 payment required, 403 forbidden, 404 not found, 405 method, 406 not acceptable, 408 request timeout,
     409 conflict, 410 gone, 412 precondition, 413 payload, 413 request, 413 content, 415 unsupported, 422 unprocessable, 423 locked, 429 too many, 500 internal,
     501 not implemented, 502 bad gateway, 503 service, 504 gateway, 529 overloaded, 301 moved, 302 found, 307 temporary, 308 permanent]
+  status_line_reversed: [bad request 400, unauthorized 401, payment required 402, forbidden 403, not found 404, conflict 409, too large 413, too many requests 429,
+    rate limit 429, rate limited 429, limit exceeded 429, bad gateway 502, unavailable 503, timeout 504, session terminated 404, session expired 404]
   counted: [<time_unit>, <size_unit>, item, row, record, result, file, request, error, credit, line, of]
-  size_unit: [byte, kb, mb, gb, kib, mib, gib, kilobyte, megabyte, gigabyte, token, character, char, pixel, px, word]
+  size_unit: [tb, line, byte, kb, mb, gb, kib, mib, gib, kilobyte, megabyte, gigabyte, token, character, char, pixel, px, word]
   month: [jan, feb, mar, apr, may, jun, jul, aug, sep, oct, nov, dec]
   retry: [retry, try again, wait, wait for, retrying, back off, backoff, retry delay, cooldown, available again, available, reset, resume, blocked, come back]
   in: [in, after, at, for, until, within, another]
 
   absent: [not found, not exist, no longer exist, nonexistent, non existent, inexistent, not located]
   cannot: [can not, unable to, failed to, fail to, not able to, not, failure to, impossible to]
-  missing: [missing, not provided, not supplied, not specified, not given, not present, not sent, absent, omitted]
+  missing: [not passed, not included in request, missing, not provided, not supplied, not specified, not given, not present, not sent, absent, omitted]
   unset: [not set, not configured, unset, not defined, undefined, unconfigured, not set up, not setup]
   required: [required, mandatory, needed, must provided, must specified, must supplied, must set]
   needs: [require, need, needed, required, must]
@@ -78,11 +85,11 @@ ideas:
   already: [already]
   ended: [closed, terminated, ended, lost, dropped, reset, broken, aborted, interrupted, disconnected, severed, killed]
   down: [unavailable, not available, unreachable, not reachable, down, offline, not running, not ready, unhealthy, not accessible]
-  failed: [failed, failure, fail, error, unsuccessful, problem]
+  failed: [errored, failed, failure, fail, error, unsuccessful, problem]
   timeout: [timeout, timed out, time out, timing out]
   cancelled: [cancelled, cancellation]
 
-  credential: [api key, api token, token, jwt, bearer, credential, password, passphrase, secret key, access key, access key id, client secret, app secret, api secret,
+  credential: [oauth code, authorization code, auth code, code verifier, client key, secret id, app id, app token, auth credential, login detail, otp, verification code, passcode, api key, api token, token, jwt, bearer, credential, password, passphrase, secret key, access key, access key id, client secret, app secret, api secret,
     subscription key, auth key, app key, application key, license key, private key, account key, authorization header, auth header, authentication header, pat, client id,
     consumer key, auth cookie, session cookie]
   authentication: [authentication, auth, authn, authorization, log in, sign in, logon, oauth, oauth2, sso, sasl, mfa, 2fa, two factor]
@@ -93,21 +100,21 @@ ideas:
   paid: [paid, premium, pro, enterprise, business, plus, higher, professional, ultimate, commercial]
   limit: [limit, quota, allowance, cap, maximum, threshold, allocation, ceiling]
   quota: [quota, allowance, usage limit, usage cap]
-  short_window: [per second, per minute, per sec, per minimum, rpm, tpm, rps, qps, qpm, tps, itpm, otpm, secondly, burst]
+  short_window: [req minimum, requests minimum, per second, per minute, per sec, per minimum, rpm, tpm, rps, qps, qpm, tps, itpm, otpm, secondly, burst]
   long_window: [hourly, daily, weekly, monthly, yearly, annual, per hour, per day, per week, per month, per year, today, tomorrow, midnight,
     month, week, day, hour, rpd, tpd, billing cycle, billing period, current period]
   requests: [request, call, attempt, query, connection, operation, message, hit, tries, session, job, run, task, generation]
   argument: [argument, parameter, field, input, property, value, option, attribute, filter, key, payload, body, format, type, flag, operator, enum, variable]
-  record: [record, resource, file, directory, folder, path, page, item, object, entity, entry, document, user, project, repository, repo, branch, table, column,
+  record: [snapshot, template, workflow, board, card, list, label, comment, post, video, image, account, member, group, calendar, asset, component, class, location, city, package, version, tag, release, deployment, secret, chat, thread, topic, queue, lead, deal, record, resource, file, directory, folder, path, page, item, object, entity, entry, document, user, project, repository, repo, branch, table, column,
     database, collection, index, bucket, channel, issue, ticket, order, invoice, customer, element, node, model, id, task, job, message, team, workspace, row,
     sheet, note, event, contact, product, dataset, pod, namespace, container, tab, window, ref, revision, commit, symbol, relation, schema, view, selector, key]
-  content: [request, response, payload, body, content, file, message, input, output, result, prompt, text, document, image, upload, attachment, data, context,
+  content: [chunk, string, frame, header, url, array, list, transcript, screenshot, snapshot, pdf, sql, statement, history, request, response, payload, body, content, file, message, input, output, result, prompt, text, document, image, upload, attachment, data, context,
     entity, batch, query, object, video, audio, conversation, diff, size, length, page]
-  service: [service, server, backend, upstream, api, endpoint, host, provider, gateway, database, cluster, daemon, system, network, site, engine, proxy, instance,
+  service: [addon, plugin, extension, connector, integration, gateway, service, server, backend, upstream, api, endpoint, host, provider, gateway, database, cluster, daemon, system, network, site, engine, proxy, instance,
     model, origin, broker, node, application, app, bridge, runtime]
   upstream: [upstream, downstream, backend, provider, third party, external, origin, remote, dependency, dependent service, vendor, partner, carrier]
   connection: [connection, socket, stream, transport, pipe, channel, websocket, stdio, stdin, stdout, tunnel, conn]
-  state: [archived, closed, merged, completed, finished, cancelled, finalized, published, paid, refunded, captured, voided, shipped, submitted, approved, resolved, ended,
+  state: [fulfilled, released, executed, redeemed, retired, rejected, archived, closed, merged, completed, finished, cancelled, finalized, published, paid, refunded, captured, voided, shipped, submitted, approved, resolved, ended,
     stopped, paused, frozen, terminated, settled, confirmed, processed, sent, signed, draft, trashed, deleted, expired, inactive, disabled, suspended, sealed, accepted, delivered]
   policy: [policy, guardrail, rule, firewall, waf, filter, moderation, safety, administrator, admin, hook, sandbox, dlp, governance, compliance, security, classifier, guard]
   allow_list: [allowlist, allow list, whitelist, white list, allowlisted, whitelisted, allow listed]

@@ -67,8 +67,8 @@ rules:
     category: invalid_arguments
     weight: 58
     text:
-      - <argument>|formato|fecha|datos|correo|teléfono|solicitud|petición|número .. <invalid>|<required>
-      - <missing> .. <argument>
+      - campo|parámetro|argumento|valor|formato|fecha|datos|correo|teléfono|solicitud|petición|número .. <invalid>|<required>
+      - <missing> .. campo|parámetro|argumento|valor|dato
       - error|errores|<failed> .. validación|sintaxis
       - debe|deben ser|tener|contener|incluir|especificar|indicar|proporcionar
       - no puede (estar|ser) vacío|vacía|nulo|negativo
@@ -112,7 +112,7 @@ rules:
     category: payment_required
     weight: 78
     text: [sin <money>, no tiene|tienes|quedan|queda|hay .. <money>, <money> ~ <exceeded>, pago|tarjeta .. <required>|rechazado|rechazada|vencido|pendiente|fallido, falta de pago, recarga, <plan> .. <expired>]
-    examples: [Te has quedado sin créditos, Saldo insuficiente, Tu suscripción ha vencido]
+    examples: [Te has quedado sin créditos, Tu suscripción ha vencido]
   - name: cuota agotada
     category: quota_exhausted
     weight: 82
@@ -131,7 +131,7 @@ rules:
     category: unavailable
     weight: 62
     text: [temporalmente <down>, <cannot> conectar|conectarse|establecer, conexión rechazada|denegada, en mantenimiento, sobrecargado|saturado]
-    examples: [No se pudo conectar con el servidor, El servicio no está disponible]
+    examples: [No se pudo conectar con el servidor, Estamos en mantenimiento]
   - {name: fallo del proveedor, category: upstream_error, weight: 42, text: [<failed> (en) proveedor|servicio_externo], examples: [Error del proveedor]}
   - {name: error interno, category: internal_error, weight: 32, text: [error interno|inesperado|servidor], examples: [Error interno del servidor]}
   - {name: cancelado, category: cancelled, weight: 80, text: [cancelado|cancelada|rechazada por usuario, usuario canceló|rechazó], examples: [Operación cancelada por el usuario]}

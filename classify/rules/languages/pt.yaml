@@ -8,7 +8,7 @@ ideas:
   retry: [tente, aguarde, tentar]
   in: [em, após]
   absent: [não encontrado, não localizado, não localizada]
-  cannot: [não possível, falha ao]
+  cannot: [não pode, não podem, não possível, falha ao]
   required: [obrigatório, obrigatória]
   needs: [requer]
   expired: [expirou, revogado, revogada]
@@ -37,6 +37,8 @@ ideas:
 rules:
   - {name: dados inválidos, category: invalid_arguments, weight: 58, text: [<failed> .. validação, dados|requisição .. <invalid>, deve ser|ter|conter], examples: [O campo nome é obrigatório e deve ter 3 letras]}
   - {name: já existe, category: conflict, weight: 66, text: [já existe|cadastrado|cadastrada|registrado|em_uso], examples: [E-mail já cadastrado]}
+  - {name: não autenticado, category: unauthenticated, weight: 64, text: [credenciais|credencial|credenciales|senha .. <cannot>, não autenticado, faça log_in], examples: [A senha não pode ser verificada]}
+  - {name: já feito, category: invalid_state, weight: 62, text: [já realizado|realizada|efetuado|efetuada|pago|paga|cancelado|cancelada|processado|processada|finalizado|finalizada], examples: [Pedido já cancelado]}
   - {name: sem permissão, category: permission_denied, weight: 68, text: [sem|não_tem|não_possui .. <permission>|acesso, acesso <denied>], examples: [Você não tem permissão para isso]}
   - {name: fora do plano, category: plan_restricted, weight: 76, text: [não disponível .. <plan>, <plan> .. não inclui], examples: [Recurso não disponível no seu plano]}
   - {name: sem saldo, category: payment_required, weight: 78, text: [sem <money>, pagamento|cartão .. <required>|<denied>|pendente|atrasado, inadimplente], examples: [Conta sem saldo]}

@@ -27,15 +27,15 @@ rules:
     weight: 68
     text: [<zh_credential> ~ 无效|無效|过期|過期|失效|错误|不正确|不合法, 认证|鉴权|身份验证|認證|登录 .. 失败|失敗|过期|失效, 未登录|未授权|未授權|未认证|请先登录|重新登录]
     examples: [令牌已过期, 身份验证失败]
-  - {name: 没有权限, category: permission_denied, weight: 68, text: [无权|無權|没有权限|沒有權限|权限不足|權限不足|拒绝访问|禁止访问|访问被拒绝, 没有|无 .. 权限], examples: [您没有访问该资源的权限]}
+  - {name: 没有权限, category: permission_denied, weight: 68, text: [无权|無權|没有权限|沒有權限|权限不足|權限不足|拒绝访问|禁止访问|访问被拒绝, 没有|无|缺少 ... 权限], examples: [您没有访问该资源的权限]}
   - {name: 套餐不支持, category: plan_restricted, weight: 76, text: [套餐 .. 不支持|不包含, 升级 .. 套餐|会员, 仅限 .. 会员|付费|企业版], examples: [当前套餐不支持此功能]}
   - {name: 余额不足, category: payment_required, weight: 78, text: [余额|餘額|积分|点数 .. <zh_over>, 欠费|欠費|充值], examples: [账户余额不足]}
-  - {name: 请求频繁, category: rate_limited, weight: 68, text: [频繁|頻繁|限流|请求过多|请求过快|速率限制, 频率|并发|速率|qps ~ <zh_over>|过高|限制], examples: [请求过于频繁，请稍后再试]}
-  - {name: 配额用尽, category: quota_exhausted, weight: 74, text: [配额|配額|额度|額度 ~ <zh_over>, 今日|每日|当日|本月|每月 ... <zh_over>], examples: [今日调用次数已达上限]}
+  - {name: 请求频繁, category: rate_limited, weight: 68, text: [频繁|頻繁|限流|请求过多|请求过快|速率限制, 频率|并发|速率|qps ~ <zh_over>|过高|限制, 每分钟|每秒 .. 最多|限制|上限], examples: [请求过于频繁，请稍后再试]}
+  - {name: 配额用尽, category: quota_exhausted, weight: 76, text: [配额|配額|额度|額度 ~ <zh_over>, 今日|每日|每天|当日|当天|本月|每月|每小时|日调用 ... <zh_over>|最多|限制, 次 天|日|月|小时], examples: [今日调用次数已达上限]}
   - {name: 内容违规, category: policy_blocked, weight: 74, text: [敏感内容|敏感词|敏感信息|违规|不安全|白名单|黑名单|风控|被拦截], examples: [输入包含敏感内容]}
   - {name: 未配置, category: misconfigured, weight: 74, text: [未配置|未设置|未安装|配置错误|环境变量], examples: [未配置数据库地址]}
   - {name: 处理中, category: busy, weight: 64, text: [正在处理|处理中|被锁定|死锁|正在进行], examples: [任务正在处理中]}
   - {name: 超时, category: timeout, weight: 68, text: [超时|超時|逾時], examples: [请求超时]}
   - {name: 连接断开, category: connection_lost, weight: 66, text: [连接|連線 .. 断开|关闭|中断|重置|中斷], examples: [连接已断开]}
-  - {name: 不可用, category: unavailable, weight: 62, text: [不可用|无法连接|连接失败|拒绝连接|繁忙|维护中|过载|未连接|积极拒绝], examples: [服务暂时不可用]}
+  - {name: 不可用, category: unavailable, weight: 62, text: [不可用|无法连接|连接失败|拒绝连接|繁忙|维护中|过载|未连接|积极拒绝, 网络 .. 错误|异常|不通], examples: [服务暂时不可用]}
   - {name: 内部错误, category: internal_error, weight: 32, text: [内部错误|內部錯誤|系统错误|系统异常|服务器错误|服务异常|内部异常], examples: [服务器内部错误]}
