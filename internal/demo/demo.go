@@ -1,0 +1,59 @@
+// Package demo makes up the traffic of a few gateways: a day of history, and then live calls
+// with a 429 and a 402 incident.
+package demo
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/mcp-faultline/faultline/internal/upload"
+)
+
+// History is how far back the demo's traffic goes.
+const History = 24 * time.Hour
+
+// Run sends traffic until ctx ends or the target fails. The history goes newest first,
+// between the live calls, so that the dashboards fill from the present backwards.
+func Run(ctx context.Context, target upload.Target, history time.Duration) error {
+	const chunk = 30 * time.Minute
+	start := time.Now().Truncate(time.Second)
+	r := newReporter(target)
+	// The last minute counts as live, since some of its calls have yet to end.
+	liveUntil := start.Add(-time.Minute)
+	loadedFrom, oldest := liveUntil, start.Add(-history)
+	var running []call
+	for {
+		now := time.Now()
+		for ; liveUntil.Before(now); liveUntil = liveUntil.Add(time.Second) {
+			running = append(running, callsIn(liveUntil, start)...)
+		}
+		var ended []call
+		running = slices.DeleteFunc(running, func(c call) bool {
+			if c.end().Before(now) {
+				ended = append(ended, c)
+			}
+			return c.end().Before(now)
+		})
+		pause := 2 * time.Second
+		if loadedFrom.After(oldest) {
+			for n := chunk; n > 0 && loadedFrom.After(oldest); n -= time.Second {
+				loadedFrom = loadedFrom.Add(-time.Second)
+				ended = append(ended, callsIn(loadedFrom, start)...)
+			}
+			pause = 0
+		}
+		if err := r.report(ctx, ended); err != nil {
+			return err
+		}
+		if pause == 0 && !loadedFrom.After(oldest) {
+			slog.Info("the history is sent; live traffic goes on")
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+}
