@@ -1,7 +1,156 @@
 package main
 
-import "errors"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"strconv"
+	"time"
 
-type reportCmd struct{}
+	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/internal/config"
+	"github.com/mcp-faultline/faultline/internal/pipeline"
+	"github.com/mcp-faultline/faultline/internal/report"
+	"github.com/mcp-faultline/faultline/internal/upload"
+)
 
-func (*reportCmd) Run() error { return errors.New("not built yet") }
+type reportCmd struct {
+	Files  []string `arg:"" optional:"" name:"file" help:"OTLP as JSON or .pb, events, or an access log; .gz is fine, and - is standard input."`
+	Format string   `help:"One of text, json, csv, markdown and html." enum:"text,json,csv,markdown,html" default:"text"`
+	By     string   `help:"Break down by server, tool, tenant, client, cause or owner." enum:"server,tool,tenant,client,cause,owner" default:"server"`
+	Top    *int     `help:"How long each list may be. The default is 10, and every row for csv." placeholder:"N"`
+
+	Since    string `help:"An age such as 90m or 7d, a date, or a time. The default is a day before the end, or the start of the files." placeholder:"WHEN" group:"Period"`
+	Until    string `help:"Where the period ends, itself left out. The default is now, or the end of the files." placeholder:"WHEN" group:"Period"`
+	Timezone string `help:"The zone of dates, days and printed times, such as Europe/Madrid." default:"UTC" group:"Period"`
+
+	Method      string   `help:"An MCP method, or all. The default is tools/call, and refusals whose method is not known." group:"Filters"`
+	Environment []string `help:"Only this environment. Repeat any filter to keep several names." sep:"none" placeholder:"NAME" group:"Filters"`
+	Gateway     []string `help:"Only this gateway." sep:"none" placeholder:"NAME" group:"Filters"`
+	Server      []string `help:"Only this server." sep:"none" placeholder:"NAME" group:"Filters"`
+	Tool        []string `help:"Only this tool." sep:"none" placeholder:"NAME" group:"Filters"`
+	Tenant      []string `help:"Only this tenant." sep:"none" placeholder:"NAME" group:"Filters"`
+	Client      []string `help:"Only this client." sep:"none" placeholder:"NAME" group:"Filters"`
+	Credential  []string `help:"Only the credential of this name." sep:"none" placeholder:"NAME" group:"Filters"`
+	Source      []string `help:"Only calls credited to this source." sep:"none" placeholder:"NAME" group:"Filters"`
+
+	URL         string `help:"The server's UI address." default:"http://127.0.0.1:4380" group:"Without files"`
+	clientFlags `group:"Without files"`
+
+	Config       string `help:"A YAML file of rules, sources and attribute names." type:"existingfile" placeholder:"FILE" group:"With files"`
+	PseudonymKey string `help:"The key that turns addresses into pseudonyms. Without one they differ from run to run. Set it in the environment." placeholder:"KEY" group:"With files"`
+}
+
+func (*reportCmd) Help() string {
+	return `It asks a running server. With files, it runs them through the same pipeline on a throwaway store, whatever their age.
+
+Examples:
+
+	faultline report traces.jsonl
+	faultline report --since 7d --by tool --timezone Europe/Madrid --format html > week.html`
+}
+
+func (c *reportCmd) Run(ctx context.Context) error {
+	request, err := report.ParseRequest(c.query(), time.Now())
+	if err != nil {
+		return err
+	}
+	if len(c.Files) == 0 {
+		client, err := c.httpClient()
+		if err != nil {
+			return err
+		}
+		result, err := report.Fetch(ctx, client, c.URL, c.Token, c.query())
+		if err != nil {
+			return err
+		}
+		return result.Write(os.Stdout, c.Format)
+	}
+	// The store is gone before anything is printed: a closed pipe ends the process.
+	result, sent, err := c.fromFiles(ctx, request)
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(result.Write(os.Stdout, c.Format), rejection(sent))
+}
+
+func (c *reportCmd) query() url.Values {
+	query := url.Values{
+		"by": {c.By}, "since": {c.Since}, "until": {c.Until}, "timezone": {c.Timezone}, "method": {c.Method},
+		"environment": c.Environment, "gateway": c.Gateway, "server": c.Server, "tool": c.Tool,
+		"tenant": c.Tenant, "client": c.Client, "credential": c.Credential, "source": c.Source,
+	}
+	maps.DeleteFunc(query, func(_ string, values []string) bool { return len(values) == 0 })
+	if c.Top != nil {
+		query.Set("top", strconv.Itoa(*c.Top))
+	} else if c.Format == "csv" {
+		query.Set("top", strconv.Itoa(report.MaxTop))
+	}
+	return query
+}
+
+func (c *reportCmd) fromFiles(ctx context.Context, request report.Request) (_ *report.Report, _ *upload.Uploader, err error) {
+	for _, file := range c.Files {
+		if info, err := os.Stat(file); file != "-" && err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", file, errors.Unwrap(err))
+		} else if file != "-" && info.IsDir() {
+			return nil, nil, fmt.Errorf("%s is a directory; name the files in it", file)
+		}
+	}
+	o := pipeline.Options{Roles: pipeline.Roles{Ingest: true, Worker: true}, PseudonymKey: c.PseudonymKey}
+	o.NATS.MaxBytes = 256 << 20
+	if o.Config, err = config.Load(c.Config); err != nil {
+		return nil, nil, err
+	}
+	if o.DataDir, err = os.MkdirTemp("", "faultline-report-"); err != nil {
+		return nil, nil, err
+	}
+	defer os.RemoveAll(o.DataDir)
+	p, err := pipeline.Start(ctx, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer p.Stop()
+
+	// Ctrl-C does not end a read of standard input, so the clean-up cannot wait for one.
+	var uploaded *upload.Uploader
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		uploaded, err = uploadFiles(ctx, waitingForRoom(p.Receiver), c.Files)
+		done <- err
+	}()
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := p.Drain(ctx); err != nil {
+		return nil, nil, err
+	}
+	request.Recording, request.Now = true, time.Now().In(request.Now.Location())
+	result, err := report.Build(ctx, p.Store, request)
+	return result, uploaded, err
+}
+
+// waitingForRoom retries while the queue is full, since files are read faster than they are stored.
+func waitingForRoom(receiver *ingest.Receiver) upload.Target {
+	return func(ctx context.Context, request ingest.Request) (ingest.Result, error) {
+		for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(100 * time.Millisecond) {
+			result, err := receiver.Accept(ctx, request)
+			refusal, refused := errors.AsType[*ingest.Refusal](err)
+			if !refused || refusal.Reason != ingest.QueueAway && refusal.Reason != ingest.Busy || ctx.Err() != nil || time.Now().After(deadline) {
+				return result, err
+			}
+		}
+	}
+}

@@ -1,0 +1,205 @@
+// Package report says why calls failed in a period, what changed since the period
+// before, and who should do what.
+package report
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/sink"
+)
+
+// A Report is the object of /api/v1/report. docs/reports.md describes its fields.
+type Report struct {
+	summary.Summary
+	Period   Period              `json:"period"`
+	Timezone string              `json:"timezone"`
+	Method   string              `json:"method,omitempty"`
+	Filters  map[string][]string `json:"filters,omitempty"`
+
+	// UnknownShare is the share of failures without a cause. NoEvidence of them came with nothing to go on.
+	UnknownShare *float64 `json:"unknown_share"`
+	NoEvidence   int64    `json:"no_evidence"`
+	Visibility
+	People People `json:"people"`
+	// DetailSince is set if single failures have expired in this period or the one before.
+	DetailSince *time.Time `json:"detail_since,omitempty"`
+	// Previous is nil if the period before has no calls.
+	Previous *Previous `json:"previous"`
+
+	Causes []Group `json:"causes"`
+	By     string  `json:"by"`
+	Groups []Group `json:"groups"`
+	// Rest sums the groups that Groups has no room for.
+	Rest  *Rest    `json:"rest,omitempty"`
+	Worse []Change `json:"worse"`
+
+	// New is nil if too little is known of the period before.
+	New      []Problem `json:"new"`
+	Problems []Problem `json:"problems"`
+	// ProblemCount and ProblemFailures cover all problems, listed or not.
+	ProblemCount    int64 `json:"problem_count"`
+	ProblemFailures int64 `json:"problem_failures"`
+
+	Sources  []Source `json:"sources"`
+	Interval string   `json:"interval"`
+	Timeline []Slot   `json:"timeline"`
+}
+
+// Visibility says why some figures are not the whole truth.
+type Visibility struct {
+	// BlindCalls count as successes, though nobody could have seen a tool error in them.
+	BlindCalls int64 `json:"blind_calls"`
+	// UnratedFailures come from failures-only sources, and are in no rate.
+	UnratedFailures int64 `json:"unrated_failures"`
+	// Sampled says that the counts are estimates.
+	Sampled bool `json:"sampled"`
+}
+
+// Previous sums up the period before.
+type Previous struct {
+	summary.Summary
+	Visibility
+	Period Period `json:"period"`
+	// FirstCall may be early by up to an hour.
+	FirstCall time.Time `json:"first_call"`
+}
+
+// A Slot is one step of the timeline.
+type Slot struct {
+	Time time.Time `json:"time"`
+	summary.Summary
+}
+
+// settling is how long after a call its count usually stops changing.
+const settling = 15 * time.Second
+
+// Build reads a report from the store.
+//
+// The totals, causes, groups and timeline come from one statement, so they always
+// agree. Problems come from another view. If calls were counted between the two
+// readings, both are made again, and an open end then stops short of the newest calls.
+func Build(ctx context.Context, store *sink.Store, request Request) (*Report, error) {
+	period, err := request.period(ctx, store)
+	if err != nil {
+		return nil, err
+	}
+	r, err := build(ctx, store, request, period)
+	if err != nil || r.problemsAddUp() {
+		return r, err
+	}
+	if settled := request.Now.Add(-settling).Truncate(bucket); request.Scope.Until.IsZero() && !request.Recording && settled.After(period.Since) {
+		period.Until = settled
+	}
+	return build(ctx, store, request, period)
+}
+
+func (r Request) period(ctx context.Context, store *sink.Store) (Period, error) {
+	since, until := r.Scope.Since, r.Scope.Until
+	if r.Recording {
+		first, last, err := extent(ctx, store.Conn)
+		if err != nil {
+			return Period{}, err
+		}
+		if since.IsZero() && (until.IsZero() || first.Before(until)) {
+			since = first
+		}
+		if until.IsZero() && last.After(since) {
+			until = last
+		}
+	}
+	until = cmp.Or(until, r.Now)
+	if since.IsZero() {
+		since = until.AddDate(0, 0, -1)
+	}
+	return newPeriod(since, until, r.Now.Location()), nil
+}
+
+func build(ctx context.Context, store *sink.Store, request Request, period Period) (*Report, error) {
+	var (
+		earlier                = period.before()
+		interval, starts       = period.slots()
+		scope, scopeBefore     = request.during(period), request.during(earlier)
+		now, slots, before     []tally
+		affected               map[facet]impact
+		problems               []problemRow
+		sources, sourcesBefore []sourceRow
+		sealed                 time.Time
+	)
+	reading, ctx := errgroup.WithContext(ctx)
+	reading.Go(func() (err error) { now, slots, err = queryTallies(ctx, store.Conn, scope, request.By, starts); return })
+	reading.Go(func() (err error) { affected, err = queryImpacts(ctx, store.Conn, scope, request.By); return })
+	reading.Go(func() (err error) { problems, err = queryProblems(ctx, store.Conn, request, period); return })
+	reading.Go(func() (err error) {
+		if sources, err = querySources(ctx, store.Conn, scope); err != nil {
+			return err
+		}
+		if sourcesBefore, err = querySources(ctx, store.Conn, scopeBefore); err != nil {
+			return err
+		}
+		if before, _, err = queryTallies(ctx, store.Conn, scopeBefore, request.By, []time.Time{earlier.Since}); err != nil {
+			return err
+		}
+		sealed, err = store.SealedBefore(ctx)
+		return err
+	})
+	if err := reading.Wait(); err != nil {
+		return nil, err
+	}
+
+	zone := request.Now.Location()
+	r := &Report{
+		Summary: summarize(now), Visibility: visibility(now), People: affected[facet{Kind: "all"}].people(),
+		Period: period, Timezone: zone.String(), Method: scope.Method, Filters: scope.Names, By: request.By,
+		Interval: interval.name, Timeline: timeline(starts, slots), Sources: compareSources(sources, sourcesBefore), Worse: []Change{},
+	}
+	if r.Failures > 0 {
+		r.UnknownShare = new(float64(r.Unknown) / float64(r.Failures))
+	}
+	for _, t := range now {
+		if t.Disposition == string(classify.DispositionUnknown) {
+			r.NoEvidence = min(r.Unknown, r.NoEvidence+round(t.NoEvidence*t.Whole/t.Calls))
+		}
+	}
+	if sealed.Unix() > max(0, earlier.Since.Unix()) {
+		r.DetailSince = new(sealed.In(zone))
+	}
+	c := comparison{now: now, before: before, affected: affected}
+	r.Causes, _ = c.breakDown("cause", MaxTop)
+	r.Groups, r.Rest = c.breakDown(request.By, request.Top)
+	if len(before) > 0 {
+		r.Previous = &Previous{summarize(before), visibility(before), earlier, firstCall(before).In(zone)}
+		r.Worse = c.worse(request.By, request.Top, float64(period.length())/float64(r.Previous.covered()))
+	}
+	r.listProblems(problems, request.Top, zone)
+	return r, nil
+}
+
+func (p *Previous) covered() time.Duration { return p.Period.Until.Sub(p.FirstCall) }
+
+// canTellNew is false where a problem's absence from the period before proves little.
+func (r *Report) canTellNew() bool {
+	p := r.Previous
+	return p != nil && r.DetailSince == nil && (p.covered() >= p.Period.length()/2 || p.Calls >= r.Calls/10)
+}
+
+func (r *Report) detailIsWhole() bool {
+	return r.DetailSince == nil || !r.DetailSince.After(r.Period.Since)
+}
+
+// problemsAddUp allows for the totals having been rounded cause by cause.
+func (r *Report) problemsAddUp() bool {
+	slack := 0.0
+	if r.Sampled {
+		slack = float64(len(r.Categories))
+	}
+	return !r.detailIsWhole() || math.Abs(float64(r.ProblemFailures-r.Failures)) <= slack
+}
+
+func round(x float64) int64 { return int64(math.Round(x)) }

@@ -1,0 +1,71 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // Containers often have no zone files.
+
+	"github.com/mcp-faultline/faultline/internal/summary"
+)
+
+// Dimensions are what a report can be broken down by.
+var Dimensions = []string{"server", "tool", "tenant", "client", "cause", "owner"}
+
+// The length of a report's lists.
+const (
+	DefaultTop = 10
+	MaxTop     = 10_000
+)
+
+// A Request says which report is wanted.
+type Request struct {
+	// Scope ends now unless it says otherwise, and starts a day before its end.
+	Scope summary.Scope
+	// Recording says that no more data will come. The scope's open ends are then those of the data.
+	Recording bool
+	By        string
+	Top       int
+	// Now is in the report's time zone.
+	Now time.Time
+}
+
+// ParseRequest reads the parameters by, top and timezone, and those of a scope.
+func ParseRequest(query url.Values, now time.Time) (Request, error) {
+	r := Request{By: cmp.Or(query.Get("by"), "server")}
+	if !slices.Contains(Dimensions, r.By) {
+		return r, fmt.Errorf("by: %.40q is not one of %s", r.By, strings.Join(Dimensions, ", "))
+	}
+	var err error
+	if r.Top, err = strconv.Atoi(cmp.Or(query.Get("top"), strconv.Itoa(DefaultTop))); err != nil || r.Top < 1 || r.Top > MaxTop {
+		return r, fmt.Errorf("top: %.40q is not a number from 1 to %d", query.Get("top"), MaxTop)
+	}
+	// "Local" would be the server's zone, which the reader does not know.
+	zone, err := time.LoadLocation(query.Get("timezone"))
+	if err != nil || zone == time.Local {
+		return r, fmt.Errorf("timezone: %.40q is not a name such as UTC or Europe/Madrid", query.Get("timezone"))
+	}
+	r.Now = now.In(zone)
+
+	scoped := url.Values{}
+	maps.Copy(scoped, query)
+	scoped.Set("since", cmp.Or(query.Get("since"), time.Time{}.Format(time.RFC3339)))
+	if r.Scope, err = summary.ParseScope(scoped, r.Now); err != nil {
+		return r, err
+	}
+	if r.Scope.Until.IsZero() && r.Scope.Since.After(now) {
+		return r, fmt.Errorf("since (%s) is in the future", r.Scope.Since.Format(time.RFC3339))
+	}
+	return r, nil
+}
+
+func (r Request) during(p Period) summary.Scope {
+	scope := r.Scope
+	scope.Since, scope.Until = p.Since, p.Until
+	return scope
+}
