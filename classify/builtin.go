@@ -21,6 +21,7 @@ type ruleFile struct {
 	Config    `yaml:",inline"`
 	Fillers   List[string]      `yaml:"fillers"`
 	Spellings map[string]string `yaml:"spellings"`
+	Pairs     map[string]string `yaml:"pairs"`
 	Reporting List[string]      `yaml:"reporting"`
 	Advising  List[string]      `yaml:"advising"`
 	// Units maps a length of time to its names.
@@ -42,7 +43,7 @@ type rulebook struct {
 
 var builtIn = sync.OnceValues(func() (*rulebook, error) {
 	book := &rulebook{
-		language: phrase.Language{Spellings: map[string]string{}, Ideas: map[string][]string{}},
+		language: phrase.Language{Spellings: map[string]string{}, Pairs: map[string]string{}, Ideas: map[string][]string{}},
 		units:    map[string]time.Duration{},
 	}
 	return book, fs.WalkDir(ruleFiles, "rules", func(path string, entry fs.DirEntry, err error) error {
@@ -68,6 +69,7 @@ func (b *rulebook) load(path string) error {
 	l.Fillers = append(l.Fillers, file.Fillers...)
 	l.Reporting = append(l.Reporting, file.Reporting...)
 	l.Advising = append(l.Advising, file.Advising...)
+	maps.Copy(l.Pairs, file.Pairs)
 	maps.Copy(l.Spellings, file.Spellings)
 	for name, wordings := range file.Ideas {
 		l.Ideas[name] = append(l.Ideas[name], wordings...)

@@ -28,7 +28,6 @@ type rule struct {
 	Rule
 	required, forbidden signal
 	vendorServers       []string // the names bound to Vendor, besides those that hold it
-	category            int      // the index in taxonomy
 	outright            bool
 }
 
@@ -91,7 +90,6 @@ func (c *Classifier) add(written Rule, vendors map[string][]string) error {
 	}
 	index := int32(len(c.rules))
 	r := rule{Rule: written, vendorServers: vendors[written.Vendor], outright: written.file == "" && written.Weight == 0}
-	r.category = slices.IndexFunc(taxonomy, func(d definition) bool { return d.category == r.Category })
 	r.Vendor = strings.ToLower(r.Vendor)
 	for _, condition := range r.When {
 		name, negated := strings.CutPrefix(condition, "not ")

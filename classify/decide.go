@@ -23,7 +23,7 @@ const (
 	mostSteps                        = 3
 	// The other rules for a category add a little to its best: enough to settle a
 	// tie, too little for many vague words to outvote one stated cause.
-	supportShare, mostSupport = 0.1, 7
+	supportShare, mostSupport = 0.1, 5
 )
 
 // A mark is what the text of one failure says about one rule.
@@ -113,13 +113,16 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 		case match.Label%partCount == partWith:
 			t.mark(rule).with = true
 		case match.Label%partCount == partUnless:
-			t.mark(rule).unless = true
+			if !tokens[len(tokens)-1].Advice { // advice lists every cause that it can think of
+				t.mark(rule).unless = true
+			}
 		default:
 			found := tokens[0]
 			if found.Start == found.End && len(tokens) > 1 { // a break belongs to neither side
 				found = tokens[1]
 			}
-			found.End = tokens[len(tokens)-1].End
+			found.End = max(tokens[len(tokens)-1].End, found.End)
+			found.Advice = found.Advice || t.text.IsWithinName(match)
 			c.score(t, rule, index, found, p.role.isCode())
 		}
 	}
@@ -212,28 +215,32 @@ func (r *rule) isVendor(server string) bool {
 
 // winner returns the best rule of the best category, or -1.
 func (c *Classifier) winner(t *trial) int32 {
-	var tallies [32]struct {
-		rule      int32
-		best, sum float32
-	}
+	winner, most := int32(-1), float32(0)
 	for _, i := range t.matched {
-		r, score := &c.rules[i], t.marks[i].score
+		r, m := &c.rules[i], &t.marks[i]
 		if r.Category == "" {
 			continue
 		}
 		if r.outright {
 			return i
 		}
-		tally := &tallies[r.category]
-		if tally.sum += score; score > tally.best {
-			tally.rule, tally.best = i, score
+		if m.score+mostSupport <= most {
+			continue
 		}
-	}
-	winner, most := int32(-1), float32(0)
-	for _, tally := range tallies[:len(taxonomy)] {
-		if total := tally.best + min((tally.sum-tally.best)*supportShare, mostSupport); total > most {
-			winner, most = tally.rule, total
+		var support float32
+		for _, j := range t.matched {
+			if other := &t.marks[j]; j != i && c.rules[j].Category == r.Category && other.score <= m.score && !m.overlaps(other) {
+				support += other.score * supportShare
+			}
+		}
+		if total := m.score + min(support, mostSupport); total > most {
+			winner, most = i, total
 		}
 	}
 	return winner
+}
+
+// overlaps reports two rules that matched the same words, which are evidence only once.
+func (m *mark) overlaps(other *mark) bool {
+	return m.passage == other.passage && m.start < other.end && other.start < m.end
 }

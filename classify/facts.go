@@ -40,13 +40,14 @@ const (
 	signalPaymentOffered
 	signalIdempotent
 	signalOverAllowance
+	signalStackTrace
 )
 
 // signalNames is in the order of the bits.
 var signalNames = []string{
 	"credential_sent", "no_credential", "challenge", "in_session", "transport_status", "no_status", "client_side",
 	"tool_result", "html", "field_errors", "scope_named", "addon_named", "wait", "long_wait", "none_remaining",
-	"input_required", "payment_asked", "payment_offered", "idempotent", "over_allowance",
+	"input_required", "payment_asked", "payment_offered", "idempotent", "over_allowance", "stack_trace",
 }
 
 // A role is what a passage is to the error.
@@ -117,6 +118,7 @@ func (f *facts) unwrap(e *Evidence, units map[string]time.Duration) {
 	}
 	f.readText(e.Error, place{layer: 1})
 	f.readText(e.Response, place{layer: 1})
+	f.signalIf(slices.Contains(f.envelopes, "stack_trace"), signalStackTrace)
 	f.signalIf(e.Response == "" && len(f.rpcCodes) == 0 && f.signals&signalToolResult == 0, signalClientSide)
 }
 

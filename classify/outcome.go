@@ -128,7 +128,7 @@ func readMarks(object gjson.Result) (m marks) {
 			m.refused = m.refused || isOneOf(value.Str, "rejected", "denied", "declined") || key.Str == "code" && isFilled(value) && !isSuccessCode(value)
 		case "type", "object":
 			m.statusFailed = m.statusFailed || value.Str == "error"
-		case "message", "Message", "msg", "detail", "details", "error_description", "reason", "errorMsg", "mensaje", "mensagem":
+		case "message", "Message", "msg", "detail", "details", "error_description", "reason", "errorMsg", "errmsg", "mensaje", "mensagem":
 			m.hasWording = m.hasWording || isFilled(value) && !isOneOf(value.Str, "ok", "success")
 			m.complains = m.complains || isComplaint(value.Str)
 		case "data":

@@ -14,7 +14,7 @@
 //
 // Quoted values, paths, addresses and ids are masked before matching, since
 // they are usually what the caller sent. Phrases name them as <quoted>, <path>,
-// <url>, <id>, <number>, <status>, <name>, <constant> and <markup>.
+// <url>, <id>, <number>, <status>, <name>, <variable> and <markup>.
 package phrase
 
 import (
@@ -37,6 +37,8 @@ type Language struct {
 	Fillers []string
 	// Spellings maps a word to the one or two that it stands for.
 	Spellings map[string]string
+	// Pairs maps two words to the one that they are read as, so that "cannot set" is not "not set".
+	Pairs map[string]string
 	// Reporting words announce that the quotation after them is an error, not a value.
 	Reporting []string
 	// Advising words, after the first sentence, start a message's advice.
@@ -95,6 +97,10 @@ func New(language Language) *Matcher {
 	mark(language.Fillers, func(e *entry) { e.filler = true })
 	mark(language.Reporting, func(e *entry) { e.reports = true })
 	mark(language.Advising, func(e *entry) { e.advises = true })
+	for pair, word := range language.Pairs {
+		first, second, _ := strings.Cut(pair, " ")
+		mark([]string{second}, func(e *entry) { e.after, e.becomes = m.lookup(first).first, m.lookup(word).first })
+	}
 	for word, meaning := range language.Spellings {
 		first, second, isTwo := strings.Cut(meaning, " ")
 		e := m.lookup(first)

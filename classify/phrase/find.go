@@ -38,6 +38,18 @@ func (m *Matcher) Find(t *Text) []Match {
 	return t.matches
 }
 
+// IsWithinName reports a match that lies inside a name used in a sentence, such as
+// "timeout" in "idle_timeout is not supported". A name that stands alone is a code.
+func (t *Text) IsWithinName(m Match) bool {
+	for i := m.Start; i >= 0 && t.Tokens[i].Start == t.Tokens[m.Start].Start; i-- {
+		if name := t.Tokens[i]; name.class == className && name.span > 1 {
+			end := i + int(name.span)
+			return m.End <= end && t.Tokens[end].class != classBreak && !t.Tokens[end].IsNumber()
+		}
+	}
+	return false
+}
+
 // Covers reports whether every word of a text that Find has seen is in the set.
 func (m *Matcher) Covers(t *Text, set int32) bool {
 	for at := 0; at < len(t.Tokens); {

@@ -120,6 +120,10 @@ func punctuation(s string, i int) (lexeme, bool) {
 		if i > 0 && s[i-1] == ' ' && strings.HasPrefix(s[i:], "- ") {
 			return one(kindColon)
 		}
+	case '(': // a closing remark in brackets, such as a request id, is a clause of its own
+		if rest := s[i+1:]; len(rest) < maxQuoted && !afterWord && shapeAt(rest, 0)&letter != 0 && strings.IndexByte(rest, ')') == len(strings.TrimRight(rest, "."))-1 {
+			return one(kindColon)
+		}
 	case '[':
 		if strings.HasPrefix(s[i:], redacted) {
 			return lexeme{start: i, end: i + len(redacted), kind: kindID}, true

@@ -4,7 +4,8 @@ import "testing"
 
 var language = Language{
 	Fillers:   []string{"the", "is", "isn"},
-	Spellings: map[string]string{"'t": "not", "cannot": "can not"},
+	Spellings: map[string]string{"'t": "not", "ratelimit": "rate limit"},
+	Pairs:     map[string]string{"can not": "cannot"},
 	Reporting: []string{"error"},
 	Ideas:     map[string][]string{"money": {"credit", "petty cash", "<coin>"}, "coin": {"centavo"}},
 }
@@ -23,7 +24,7 @@ func TestPhrases(t *testing.T) {
 			t.Errorf("%q in %q: got %v, want %v", phrase, message, got, want)
 		}
 	}
-	for _, spelling := range []string{"Rate limits", "RATE_LIMIT", "rateLimitHit", "rate-limit", "a.b.HTTPRateLimitError", "rate, the limit", "ráte límit"} {
+	for _, spelling := range []string{"Rate limits", "RATE_LIMIT", "ratelimit", "rateLimitHit", "rate-limit", "a.b.HTTPRateLimitError", "rate, the limit", "ráte límit"} {
 		f("rate limit", spelling, true)
 	}
 	for _, masked := range []string{"separate limit", "rate: limit", "'rate limit' is odd", "/rate/limit", "rate_limit.log", "http://a/rate_limit", "rate_limit_7", "tool rate_limit"} {
@@ -31,7 +32,8 @@ func TestPhrases(t *testing.T) {
 	}
 	f("rate limit", `error: "rate limit hit"`, true)
 	f("not set", "it isn’t set", true)
-	f("can not", "cannot", true)
+	f("cannot", "can't", true)
+	f("not set", "can not set", false)
 	f("no <money>", "no petty cash", true)
 	f("no <money>", "no centavos", true)
 	f("<money>", "get_credit failed", false)
@@ -47,7 +49,7 @@ func TestPhrases(t *testing.T) {
 	f("x .. y", "x. y", false)
 	f("x ... y", "x. y", true)
 	f("x ~ y", "y z x", true)
-	f("<constant> unset", "MY_KEY unset", true)
+	f("<variable> unset", "MY_KEY unset", true)
 	f("<number> ms", "took 30ms", true)
 	f("<status>", "200 or 999", false)
 	f("余额 .. 不足", "您的余额已不足。", true)

@@ -22,7 +22,7 @@ const (
 	classURL
 	classID
 	className
-	classConstant
+	classVariable
 	classMarkup
 	firstWord
 )
@@ -31,7 +31,7 @@ const (
 var classes = map[string][]symbol{
 	"number": {classNumber, classStatus}, "status": {classStatus}, "quoted": {classQuoted},
 	"path": {classPath}, "url": {classURL}, "id": {classID}, "name": {className},
-	"constant": {classConstant}, "markup": {classMarkup},
+	"variable": {classVariable}, "markup": {classMarkup},
 }
 
 // maxWord is the length at which a word is cut before it is looked up.
@@ -39,7 +39,8 @@ const maxWord = 48
 
 // An entry says what a spelling stands for.
 type entry struct {
-	first, second            symbol // "cannot" is two words
+	first, second            symbol // "ratelimit" is two words
+	after, becomes           symbol // "not" after "can" is one
 	filler, reports, advises bool
 }
 
@@ -107,6 +108,7 @@ func (m *Matcher) Read(t *Text, s, tool string) {
 			}
 		}
 	}
+	t.at.Start = t.at.End
 	t.addBreak(kindStop)
 }
 
@@ -119,6 +121,7 @@ func (m *Matcher) ReadCode(t *Text, code string) {
 		t.Identifiers = append(t.Identifiers, Token{Start: int32(last + 1), End: t.at.End})
 	}
 	m.readParts(t, code)
+	t.at.Start = t.at.End
 	t.addBreak(kindStop)
 }
 
@@ -132,6 +135,11 @@ func (t *Text) add(e entry, class symbol) {
 		t.at.Advice = true
 	}
 	if e.filler && class == 0 {
+		return
+	}
+	if e.after != 0 && e.after == t.last {
+		previous := &t.Tokens[len(t.Tokens)-1]
+		previous.word, previous.End, t.last = e.becomes, t.at.End, e.becomes
 		return
 	}
 	token := t.at
@@ -159,6 +167,10 @@ func (t *Text) addBreak(k kind) {
 // isReported tells a quoted error, which is evidence, from a quoted value, which the caller chose.
 func isReported(s string, l lexeme, afterReportingWord bool) bool {
 	start, end := l.inside(s)
+	// These are parts of the protocol, which no caller chose.
+	if name := s[start:end]; name == "jsonrpc" || name == "_meta" || strings.HasPrefix(name, "tools[") {
+		return true
+	}
 	if !strings.Contains(s[start:end], " ") {
 		return afterReportingWord && strings.Contains(s[start:end], "_")
 	}
@@ -172,13 +184,24 @@ func quotedClass(s string, l lexeme) symbol {
 	if value == "<" || strings.HasPrefix(value, "<!") || strings.HasPrefix(value, "text/html") {
 		return classMarkup
 	}
-	if inner := next(value, 0); inner.end-inner.start == len(value) && isConstant(inner.shape) {
-		return classConstant
+	if inner := next(value, 0); inner.end-inner.start == len(value) && isVariable(value, inner.shape) {
+		return classVariable
 	}
 	return classQuoted
 }
 
-func isConstant(s shape) bool { return s&(lower|upper|underscore) == upper|underscore }
+// isVariable tells the name of an environment variable from an error code, by how it ends.
+func isVariable(w string, s shape) bool {
+	if s&(lower|upper|underscore) != upper|underscore {
+		return false
+	}
+	switch w[strings.LastIndexByte(w, '_')+1:] {
+	case "KEY", "TOKEN", "PAT", "SECRET", "PASSWORD", "CREDENTIALS", "USER", "USERNAME", "EMAIL", "ID", "URL", "URI", "DSN", "STRING",
+		"ENDPOINT", "HOST", "PORT", "DOMAIN", "REGION", "PROJECT", "PATH", "DIR", "HOME", "ROOT", "FILE", "CONFIG":
+		return true
+	}
+	return false
+}
 
 func (m *Matcher) readNumber(t *Text, w string, l lexeme) {
 	if t.reported {
@@ -225,8 +248,8 @@ func (m *Matcher) readWord(t *Text, s string, l lexeme) {
 	first := len(t.Tokens)
 	m.readParts(t, w)
 	if n := len(t.Tokens) - first; n > 1 && l.isIdentifier() {
-		if isConstant(l.shape) {
-			t.Tokens[first].class, t.Tokens[first].span = classConstant, int32(n)
+		if isVariable(w, l.shape) {
+			t.Tokens[first].class, t.Tokens[first].span = classVariable, int32(n)
 		} else if shapeAt(w, 0) == lower {
 			t.Tokens[first].class, t.Tokens[first].span = className, int32(n)
 		}

@@ -22,7 +22,7 @@ rules:
   - {name: HTTP 503, category: unavailable, weight: 56, status: [503, 529, 521, 523], examples: ""}
 
   - {name: JSON-RPC -32700, category: protocol_error, weight: 72, rpc_code: -32700, examples: ""}
-  - {name: JSON-RPC -32600, category: protocol_error, weight: 40, rpc_code: -32600, examples: ""}
+  - {name: JSON-RPC -32600, category: protocol_error, weight: 35, rpc_code: -32600, examples: ""}
   - {name: JSON-RPC -32601, category: protocol_error, weight: 56, rpc_code: -32601, examples: ""}
   - {name: JSON-RPC -32602, category: invalid_arguments, weight: 36, rpc_code: -32602, examples: ""}
   - {name: JSON-RPC -32603, category: internal_error, weight: 16, rpc_code: -32603, examples: ""}

@@ -5,8 +5,9 @@ ideas:
 rules:
   - name: locked
     category: busy
-    weight: 74
+    weight: 77
     text:
+      - <cannot> .. exclusive access
       - deadlock|deadlocked
       - database|table|file|resource|record|row|document|index|object|repository|workspace|state|session|directory|profile|item (<quoted>|<name>|<id>|<path>) (temporarily) locked
       - locked by|for
@@ -14,7 +15,7 @@ rules:
       - lock ~ <timeout>|held|contention|wait|not_available|conflict
       - <cannot> lock
       - in_use|used|held|opened .. by <another>
-      - can not serialize access
+      - cannot serialize access
       - serialization failure
       - too much contention
       - sqlstate (^) 40001
@@ -43,7 +44,7 @@ rules:
       - already active run|response
       - while run .. active
       - index|result|report|export|file|data|job|task|video|resource|media not_ready|not_yet_ready
-    unless: [server|service|system|model (too) busy]
+    unless: [server|service|system|model (too) busy -processing|handling|with|running]
     examples: [Another import is in progress, The index is still being built, Device or resource busy]
 
   - name: a word for locked

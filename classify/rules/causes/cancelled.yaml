@@ -5,7 +5,7 @@ rules:
     category: cancelled
     weight: 80
     text:
-      - user|human cancelled|cancel|declined|rejected|denied|aborted|interrupted|dismissed|refused|stopped
+      - user|human (explicitly) cancelled|cancel|declined|rejected|denied|aborted|interrupted|dismissed|refused|stopped
       - <cancelled>|declined|rejected|denied|aborted|interrupted|stopped by <person>
       - client|caller cancelled|closed_request|aborted
       - user not want|approve|confirm|consent

@@ -21,6 +21,7 @@ rules:
     category: conflict
     weight: 66
     text:
+      - not latest revision|version
       - remote contain work
       - behind .. remote
       - version must incremented

@@ -1,8 +1,18 @@
 rules:
   - name: connection ended
     category: connection_lost
-    weight: 66
+    weight: 63
     text:
+      - page crashed
+      - file already closed
+      - end of file before
+      - client disconnect
+      - chunked transfer encoding
+      - <failed> reading .. body|from_connection
+      - <cannot> write|send .. request|message ^ write
+      - transport send|receive|read|write error
+      - session service terminated
+      - stream|socket destroyed
       - detached frame|target
       - stream error .. stream id
       - stream error ^ stream id
@@ -30,7 +40,7 @@ rules:
       - closed|broken resource error
       - end of stream
       - disconnect|reset before header
-      - target|browser|page (page|context) .. closed|crashed|disconnected
+      - target|browser (page|context) .. closed|crashed|disconnected
       - session with server terminated
       - type error ^ terminated
       - communication link failure
@@ -42,9 +52,11 @@ rules:
 
   - name: process ended
     category: connection_lost
-    weight: 64
+    weight: 59
     text:
-      - server|child|subprocess|worker|stdio|mcp (process) exited|died|crashed|killed|terminated|quit
+      - server|process stopped|ended|closed unexpectedly
+      - eof when|while reading
+      - server|child|subprocess|stdio|mcp (process) exited|died|crashed|killed|terminated|quit
       - process .. died|killed|unexpectedly
       - server process failed
       - sigkill|sigterm|sigsegv|oom_killed

@@ -3,8 +3,16 @@ rules:
     category: internal_error
     weight: 85
     text:
-      - can not used in <quoted> expression
-      - codec can not encode|decode
+      - module <quoted> no attribute
+      - enumeration operation
+      - disk image malformed
+      - database .. corrupt|corrupted
+      - init got unexpected
+      - slice bound
+      - member function .. on null
+      - runtime error ^ invalid|index|slice|integer
+      - cannot used in <quoted> expression
+      - codec cannot encode|decode
       - indices must
       - serialize big_int
       - running event loop
@@ -14,7 +22,7 @@ rules:
       - option|result unwrap
       - called <quoted> on <quoted>
       - convert undefined|null
-      - can not access <quoted> before initialization
+      - cannot access <quoted> before initialization
       - changed size during iteration
       - header after .. sent
       - task group not initialized
@@ -25,7 +33,7 @@ rules:
       - object not support|awaitable|mapping
       - object of type <quoted>
       - not supported between instance
-      - can not access disposed
+      - cannot access disposed
       - undefined not
       - invalid string|array length
       - sequence contain no
@@ -37,7 +45,7 @@ rules:
       - not enough memory
       - <cannot> allocate memory
       - heap space|limit
-      - can not read|set|destructure property
+      - cannot read|set|destructure property
       - not function|iterable|constructor|callable|subscriptable
       - object no attribute
       - none type
@@ -49,7 +57,7 @@ rules:
       - segmentation fault
       - list|string|tuple|array|error|^ index out of range|bound
       - referenced before assignment
-      - can not access local variable
+      - cannot access local variable
       - name <quoted> not defined
       - maximum call stack|recursion
       - stack overflow
@@ -72,15 +80,15 @@ rules:
 
   - name: an exception nobody caught
     category: internal_error
-    weight: 44
-    text: [unhandled|uncaught exception|rejection|promise, division by zero, "<name>|<id> not defined"]
-    code: [TypeError, KeyError, RangeError, AttributeError, NameError, ReferenceError, IndexError, AssertionError, MemoryError, XX000]
+    weight: 43
+    text: ["uncaught error", unhandled|uncaught exception|rejection|promise, division by zero, "<name>|<id> not defined"]
+    code: [IllegalStateException, InvalidOperationException, TypeError, KeyError, RangeError, AttributeError, NameError, ReferenceError, IndexError, AssertionError, MemoryError, XX000]
     examples: ["KeyError: 'rows'"]
 
   - name: internal error
     category: internal_error
     weight: 32
-    text: ["server error|failure", "bug", internal (server|service|system) <failed>|exception, server (side) error, ^ internal $, server encountered|experienced, on our end|side, database error]
+    text: ["error occurred on server", "server error|failure", "bug", internal (server|service|system) <failed>|exception, server (side) error, ^ internal $, server encountered|experienced, on our end|side, database error]
     examples: [Internal Server Error]
 
   - name: unexpected error
@@ -88,3 +96,5 @@ rules:
     weight: 18
     text: [unexpected error|exception]
     examples: [An unexpected error occurred]
+
+  - {name: a stack trace, category: internal_error, weight: 15, when: stack_trace, unless: [task group], examples: ["Traceback (most recent call last):\n  File \"a.py\", line 1\nRuntimeError: boom"]}

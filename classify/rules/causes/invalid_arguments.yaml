@@ -20,9 +20,17 @@ rules:
     category: invalid_arguments
     weight: 66
     text:
+      - column (<quoted>|<name>|<path>) <absent>
+      - <unknown>|<invalid>|undefined column
+      - to between <number>
+      - field|property|parameter (that) <absent>
+      - <cannot> find property|field
+      - resolved to <number> element
+      - not (valid) number|integer|string|boolean|date|array|uuid|url|email $
       - value|option|choice .. not exist for|in field|enum
-      - can not (set|exceed|greater|less|more|larger|smaller|after|before|earlier|later|longer|same|zero|contain) than|<number>|end|start|in_future|in_past
-      - field|property|column|attribute (<quoted>|<name>|<id>) can_not_set|read_only|not_editable|immutable|not_writable|not_updatable
+      - cannot exceed|greater|less|more|larger|smaller|earlier|later|longer than|<number>
+      - cannot after|before|same|zero|in_future|in_past
+      - field|property|column|attribute (<quoted>|<name>|<id>) cannot_set|read_only|not_editable|immutable|not_writable|not_updatable
       - expect|expected|expecting .. but got|received|found
       - must|should (not) defined|present|integer|object|array|numeric|unique|lowercase|relative|iso|divisible|within|exactly|no_more|no_longer|shorter|longer|smaller|larger|higher|lower|exceed|<number>
       - should|must not present
@@ -44,7 +52,7 @@ rules:
       - mutually exclusive
       - <cannot> specify|use|provide|combine|set|pass|supply both
       - only|exactly|at_least one of .. <required>|allowed|specified|provided|set|must
-      - can not empty|blank|null|negative|used_together|combined
+      - cannot empty|blank|null|negative|used_together|combined
       - out of range|bound
       - additional|unexpected|extra|unknown|unrecognized (keyword) property|argument|parameter|field|option|flag|input
       - unrecognized key
@@ -56,8 +64,8 @@ rules:
       - not_null|check|foreign_key constraint failed
     code: [EINVAL, EISDIR, ENOTDIR, ENAMETOOLONG, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_URL, IsADirectoryError, NotADirectoryError,
       ZodError, invalid_type, invalid_enum_value, too_small, too_big, unrecognized_keys, BAD_USER_INPUT, GRAPHQL_VALIDATION_FAILED, GRAPHQL_PARSE_FAILED,
-      22P02, "22007", "22003", "23502", "23503", "23514", "42601", "42883", "42804", "42803", "42702", ER_PARSE_ERROR, ORA-00936, ORA-00933, ORA-01722]
-    unless: ["<constant>|<setting> must set", indices must]
+      22P02, "22007", "22003", "23502", "23503", "23514", "42601", "42883", "42804", "42803", "42702", "42703", ER_BAD_FIELD_ERROR, ORA-00904, ER_PARSE_ERROR, ORA-00936, ORA-00933, ORA-01722]
+    unless: ["<variable>|<setting> must set", indices must]
     examples:
       - rate_limit must be a positive integer
       - "size: Expected number, received string"
@@ -76,19 +84,19 @@ rules:
       - unrecognized name|token
       - no matching signature
       - illegal type
-      - can not unmarshal .. into
+      - cannot unmarshal .. into
       - error in sql|jql|soql|cql|kql|graphql|cypher|query|formula|expression
       - syntax ~ error|invalid|incorrect
       - <invalid>|parse|parsing|parser ~ sql|jql|soql|cql|kql|graphql|cypher|promql|query|regex|regexp|regular_expression|expression|selector|xpath|formula|glob|cron|jsonpath
       - <cannot> parse .. date|time|query|range|filter|url|number|value|timestamp|input|expression
-      - can not query field
+      - cannot query field
       - <cannot> convert|converted|cast|coerce|coerced|parsed .. to|as|into
       - ambiguous -argument
       - operator|function .. not exist
       - group by clause
       - compilation|binder error
       - unterminated quoted|group|regex
-    unless: [import statement, module, json at|input|parse, valid json, response]
+    unless: [import statement, json at|input|parse, valid json, <cannot>|error parse|parsing|unmarshal .. response|result]
     examples: ['syntax error at or near "FORM"', "Error in the JQL Query: expecting operator", "Cannot query field \"nme\" on type \"User\""]
 
   - name: validation failed
@@ -113,6 +121,10 @@ rules:
     category: invalid_arguments
     weight: 46
     text:
+      - contain|providing|using|passing|combining ... not_allowed|not_permitted
+      - cannot start_with|end_with|contain
+      - not (json) object|list|array|dict
+      - multiple .. matched
       - <unknown> .. type|format|mode|sort|order|unit|language|locale|timezone|currency|level|category|status|kind|metric|dimension|operator|preset|style|voice|size
       - greater|less|larger|smaller|earlier|later than
       - expect|expected .. got|received|found
@@ -133,21 +145,38 @@ rules:
       - no .. provided|specified|given|supplied
       - take <number> .. argument
       - allowed|valid|supported|accepted|possible value|option
+    unless: [unexpected token ... json, invalid character ... looking_for|after]
     examples: [Invalid date, "title: Required", "Unsupported file type", No recipient provided]
 
   - name: a word for invalid
     category: invalid_arguments
+    weight: 40
+    text:
+      - should -retry|try|not_happen|contact|never
+      - <invalid> -gateway
+      - <required>|<missing>|not_recognized|unrecognized|must|expect|can_only|please_provide|please_specify
+    unless: [went wrong, unexpected token ... json, invalid character ... looking_for|after]
+    examples: [That timezone is invalid here, "Internal error: size must be <= 100"]
+
+  - name: talk of arguments
+    category: invalid_arguments
     weight: 26
     text:
-      - <invalid>|<required>|<missing>|<unsupported>|not_recognized|unrecognized|mismatch|not_match|empty
-      - must|should|expect|expected|can_only|can_not_used|needs_to|please_provide|please_specify
-      - -with argument|parameter|field
+      - empty $|string|list|array|value|query|text|input|body|content
+      - <cannot> understand|interpret
+      - outside .. limit|range|bound
+      - cannot filter|sort|group|order|compare|assign|insert|combine|mix
+      - not assignable|applicable|compatible|acceptable|accepted|allowed
+      - incompatible|negative|misspelled|typo
+      - mean <quoted>
+      - <unsupported>|mismatch|not_match|expected|cannot_used|needs_to
+      - -with argument|parameter
+      - field <quoted>|<name>
       - value error
       - only .. allowed|supported|accepted
       - minimum|at_least|at_most
-      - <name>|<quoted> need|require
-    unless: [went wrong]
-    examples: [Bad Request, That timezone is invalid here]
+      - need|require|specify|either|identical
+    examples: [The range is empty]
 
   - name: parameters of a call
     category: invalid_arguments

@@ -3,6 +3,7 @@ rules:
     category: invalid_response
     weight: 98
     text:
+      - tool_result_request|call_tool_result|list_tool_result
       - output|result|response (schema) validation <failed>
       - validating tool output
       - <invalid>|<missing>|no|not_return structured content|output
@@ -17,6 +18,7 @@ rules:
     category: invalid_response
     weight: 90
     text:
+      - invalid ^ tool <number>
       - ^ tool <number> (custom|function) name|input_schema|description|parameter|custom
       - input_schema|output_schema .. not_support|must
       - <cannot> validate tool <name>|<quoted>
@@ -46,6 +48,17 @@ rules:
     category: invalid_response
     weight: 74
     text:
+      - response not contain|include
+      - no .. in response
+      - unexpected (server|initialize) response|result
+      - expect|expected .. response ... received|got
+      - response id .. expected|mismatch
+      - <invalid> .. in response
+      - <cannot> serialize|encode .. response|result
+      - return type .. not serializable
+      - <missing> .. in|from response
+      - server|tool|backend sent .. <invalid>|unexpected
+      - not match any variant .. json_rpc_message|server_result|response
       - <cannot> parse|decode|deserialize .. message from server
       - response .. unknown .. id
       - structured_content must
@@ -56,18 +69,23 @@ rules:
       - response|result .. must|should contain|include|have
       - response|result <missing> .. id|result|field|content
       - no result in response
-      - <cannot>|error parse|decode|unmarshal|deserialize|parsing|decoding .. response|result
+      - <cannot>|error parse|decode|unmarshal|deserialize|parsing|decoding|converting|convert .. response|result
       - <invalid>|unparsable|unparseable (json|json_rpc|jsonrpc|tool|server) response|result
       - response .. not_valid_json|malformed
       - returned <invalid> .. json|data|response|result|output
       - unexpected response format|type|shape|structure
+    unless: [end of file, <connection> .. <ended>, <timeout>]
     examples: [Failed to parse the server's response, The tool returned malformed JSON]
 
   - name: the client met something other than JSON
     category: invalid_response
     weight: 64
     text:
-      - not valid json
+      - <cannot> parse|decode|deserialize (json_rpc|jsonrpc|sse|server) message
+      - serde error
+      - expected value at line
+      - invalid character ... after|in
+      - unexpected token ... not valid json
       - in|after json at position
       - unexpected end of json
       - looking for beginning of value
@@ -85,3 +103,18 @@ rules:
     text: [invalid character|json|literal|input|type|schema, <cannot> parse|unmarshal|decode|deserialize, validation ~ <failed>, unexpected token]
     unless: [<setting>]
     examples: ["invalid character 'x' after object key"]
+
+  - name: a message from the server does not parse
+    category: invalid_response
+    weight: 100
+    when: [client_side, no_status]
+    text: [validation error for jsonrpc_message ... invalid json]
+    examples: ["1 validation error for JSONRPCMessage\n  Invalid JSON: trailing characters"]
+
+  - name: a listing that the client could not read, in words
+    category: invalid_response
+    weight: 70
+    when: no_status
+    text: [invalid character|json|literal|input|type|schema, <cannot> parse|unmarshal|decode|deserialize, validation ~ <failed>]
+    with: [list|listing|load|loading|discover|discovering|fetch|fetching|register|registering (mcp) tool, tool list]
+    examples: ["could not list tools: cannot unmarshal array into a string"]

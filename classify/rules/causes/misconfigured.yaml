@@ -3,7 +3,18 @@ rules:
     category: misconfigured
     weight: 76
     text:
-      - set|setting|export|define|provide|add|configure .. <constant>|environment_variable
+      - not set up for|on|in|yet
+      - <credential> .. found|<missing> in configuration|environment
+      - url must use https
+      - keyring|keychain .. <down>|locked
+      - initialization|startup <failed> ... <required>|<missing>
+      - <invalid> .. configuration
+      - server|base|api|database|instance|endpoint|connection url|uri|address .. <invalid>|<missing>|<required>|<unset>
+      - <invalid>|<missing> server|base|api|database|instance|endpoint|connection url|uri|string
+      - no allowed|valid directory|root
+      - kubeconfig|dotenv|tsconfig
+      - application .. not found in directory|tenant
+      - set|setting|export|define|provide|add|configure .. <variable>|environment_variable
       - <credential>|oauth .. file .. <absent>
       - must specify region
       - no default driver
@@ -13,10 +24,12 @@ rules:
       - please configure
       - not properly configured|installed
       - <cannot> find .. configuration
-      - <setting>|<constant> .. <unset>|<missing>|<required>|not_found|empty
+      - <setting>|<variable> .. <unset>|<missing>|<required>|<absent>|empty
+      - <variable> ... point to
       - <missing>|<needs>|no|<unset>|set|export .. environment_variable|environment_var
-      - <missing>|no|set|export <constant>
-      - -variable <credential>|url|endpoint|host|provider|region|path|key|secret|client|integration|service|server|database|backend|model|directory .. not_set|not_configured|unconfigured
+      - <missing>|no|set|export <variable>
+      - -variable <credential>|url|endpoint|host|provider|region|path|key|secret|client|integration|service|server|database|backend|model|directory .. not_configured|unconfigured
+      - <credential>|url|endpoint|host|provider|region|key|secret (<quoted>|<variable>) not_set
       - not configured
       - no .. configured
       - <invalid>|<missing> (server) configuration
@@ -24,11 +37,10 @@ rules:
       - <cannot> load|read|parse .. configuration
       - misconfigured|misconfiguration|improperly_configured
       - <cannot> locate|load|find|determine .. credential
-      - key error ^ <constant>
+      - key error ^ <variable>
       - api not used in project|<record>
       - api ~ not_enabled|service_disabled
     code: [NoCredentialsError, DefaultCredentialsError, NoRegionError, SERVICE_DISABLED, accessNotConfigured]
-    unless: [<constant> ^ <missing>|<required>, required field|parameter|argument]
     examples:
       - WEATHER_API_KEY environment variable is not set
       - No search provider is configured
@@ -38,6 +50,21 @@ rules:
     category: misconfigured
     weight: 80
     text:
+      - dyld
+      - connect enoent
+      - spawn <program_name>
+      - undefined symbol
+      - package subpath
+      - no matching manifest
+      - python|python3|node|java ^ cannot open file
+      - not exported
+      - <program_name> (^) (executable|binary|command|cli) not_found|<missing>|not_available
+      - <cannot> find|locate|run|execute <program_name>
+      - python|node|java|npm|uv|docker|runtime|sdk|jdk|version .. <required> $
+      - must|need_to install
+      - no .. runtime|interpreter|jdk|compiler present|found|available
+      - while spawning
+      - <absent> ... spawning
       - env|sh|bash|zsh|exec ^ ... ^ not_found|no_such_file
       - loading shared library
       - library not loaded
@@ -48,9 +75,8 @@ rules:
       - fetch|require|crypto|file|readable_stream|transform_stream|blob|header not defined
       - not provide export
       - unknown file extension
-      - version ... not found required by
+      - version ... not found (^) required by
       - <cannot> find|locate .. installation
-      - ensure|make_sure .. installed
       - bad interpreter
       - pull access denied
       - <cannot> find|pull image
@@ -62,18 +88,18 @@ rules:
       - program|executable|interpreter|binary .. <absent>|<missing>
       - <cannot> start ... <absent>|no_such_file
       - no module named
-      - <cannot> find|load|import|resolve|locate module|executable|binary|library|driver|shared_object|shared_library|assembly|native|chrome|chromium|browser|java|python
-      - can not find package <quoted> imported
+      - <cannot> find|load|import|resolve|locate module|executable|binary|library|driver|shared_object|shared_library|assembly|native|chrome|chromium|java|python
+      - cannot find package <quoted> imported
       - module|executable|binary|command|interpreter|driver|dll|class|chrome|chromium (file|distribution) (<quoted>|<name>|<path>) <absent>
       - not found in|on path $
       - not installed
       - not recognized as internal|name
       - import error
-      - can not import name
+      - cannot import name
       - spawn|spawning|fork_exec|exec|execvp ... enoent|eacces|einval|no_such_file|permission_denied
       - <cannot> spawn|launch
       - <cannot> start .. stdio|command|process
-      - can not open shared object
+      - cannot open shared object
       - exec format error
       - exit|exited .. code|status 127|126
       - pip|npm|playwright|brew|apt install
@@ -81,7 +107,6 @@ rules:
       - compiled against different
       - no class def found
     code: [ERR_REQUIRE_ESM, ERR_DLOPEN_FAILED, UnsatisfiedLinkError, UnsupportedClassVersionError]
-    unless: [connection ~ refused, <cannot> connect]
     examples: ["No module named 'lxml'", "sh: 1: ffmpeg: command not found", spawn uvx ENOENT, Pandoc is not installed]
 
   - name: host name unknown
@@ -94,7 +119,7 @@ rules:
       - nodename nor servname
       - unknown|unresolved host|hostname|address
       - getaddrinfo failed
-      - name|host|hostname|dns .. not_resolved|resolution_failed|resolution_error|lookup_failed|can_not_resolved
+      - name|host|hostname|dns .. not_resolved|resolution_failed|resolution_error|lookup_failed|cannot_resolved
       - dns error
       - host|hostname not found
       - <cannot> lookup address
@@ -107,6 +132,8 @@ rules:
     category: misconfigured
     weight: 80
     text:
+      - ssl|tls (^) connection|handshake|unsafe .. <failed>|not_established|cannot|renegotiation
+      - ssl error
       - certificate|cert ~ verify|verification|<expired>|<invalid>|untrusted|not_trusted|self_signed|unknown_authority|mismatch|issuer|not_match|validation|unknown
       - x509|pkix
       - wrong version number
@@ -116,12 +143,14 @@ rules:
       - <cannot> verify leaf
       - not look like tls
     code: [EPROTO, ERR_SSL_PROTOCOL_ERROR, SSLHandshakeException]
+    unless: [<timeout>, eof, connection reset|closed]
     examples: [self-signed certificate in certificate chain, "x509: certificate signed by unknown authority"]
 
   - name: a page where the API should be
     category: misconfigured
     weight: 74
     text:
+      - content_type expected
       - unexpected|invalid token|character <markup>
       - unexpected token in json at position 0
       - unexpected|<unsupported>|invalid|<unknown> content_type (^) <markup>|text_html
@@ -148,7 +177,7 @@ rules:
       - route|endpoint (<path>|<quoted>) <absent>
       - no route .. match|matched|found|for
       - <unknown> route|endpoint
-      - can not post|get|put <path>
+      - cannot post|get|put <path>
       - <invalid> base_url
       - too many redirect
       - unsupported protocol scheme
@@ -172,6 +201,16 @@ rules:
     category: misconfigured
     weight: 80
     text:
+      - <cannot> fetch|load|retrieve .. authorization_server|oauth .. metadata
+      - invalid oauth error response
+      - <unknown>|unregistered|<invalid> redirect_uri
+      - origin not match
+      - client registration .. <failed>|<unsupported>
+      - issuer ~ mismatch
+      - protected resource metadata
+      - no authorization support
+      - <unsupported> grant_type
+      - grant_type <unsupported>
       - client_id|client .. not_registered
       - auth|authorization|oauth server .. not_support|incompatible
       - <cannot> discover .. oauth|metadata|authorization
@@ -185,8 +224,8 @@ rules:
 
   - name: host cannot serve
     category: misconfigured
-    weight: 68
-    text: [address already in use, read only file system, no display, missing x server]
+    weight: 76
+    text: ["port (<number>) (already) in use", address already in use, read only file system, no display, missing x server]
     code: [EADDRINUSE, EROFS]
     examples: ["listen EADDRINUSE: address already in use :::3000"]
 
@@ -195,8 +234,10 @@ rules:
     weight: 70
     text: [<absent>, no such file, permission denied]
     code: [ENOENT, EACCES]
-    with: [<cannot> start|launch|boot, startup|start_up <failed>, <cannot> initialize .. server|client]
+    with: [during|at|on (server) startup|start_up, <cannot> start|launch|boot, startup|start_up <failed>, <cannot> initialize .. server|client]
     unless: [session|method|tool ~ not_found]
     examples: ["The server failed to start: data directory not found"]
 
-  - {name: a word for set-up, category: misconfigured, weight: 29, text: [configuration|configured|configure|environment_variable|installed|installation|base_url], examples: [Something is off in the configuration]}
+  - {name: a word for set-up, category: misconfigured, weight: 29, text: [configured|configure|environment_variable|installed|installation|base_url], examples: [See whether it is installed]}
+
+  - {name: the server's own settings rejected, category: misconfigured, weight: 98, text: [validation error for .. setting|configuration], examples: [2 validation errors for AppSettings]}

@@ -15,10 +15,16 @@ rules:
     category: not_found
     weight: 60
     text:
+      - not find
+      - <record> (<quoted>|<name>|<id>) cannot resolved
+      - <record>|<quoted> not in workbook|list|index|database|store|catalog|graph|scene|project|dictionary
+      - not resource type
+      - not file or directory
+      - video|page|item|post|file|document|product unavailable
       - no <record> match|titled|called|associated|under|available
       - there no <record>
       - nothing found|matched|match
-      - can not get <record> <quoted>
+      - cannot get <record> <quoted>
       - unknown revision
       - not in working tree
       - never existed
@@ -28,20 +34,20 @@ rules:
       - <absent>
       - no such -host|tool
       - <cannot> find|locate
-      - <cannot> resolve to|<record>
+      - <cannot> resolve to
       - no .. found|exist
       - no <record> with|named|matching|matched|for|at|by
       - no matching|match
-      - not match any
-      - unknown <record>
-      - resolved to <number> element $
+      - not match any -variant|of
+      - unknown <record> -type|format|error
+      - may|might .. deleted|removed
       - -already ^ gone $
       - <record> .. no_longer_available|removed|purged|gone
       - <record> (<quoted>|<name>|<id>|<number>) deleted
-      - invalid object|column name
+      - invalid object name
       - stale element
-      - undefined table|column|object
-    code: [ENOENT, ESRCH, 42P01, "42703", 3D000, 3F000, ER_NO_SUCH_TABLE, ER_BAD_FIELD_ERROR, ER_BAD_DB_ERROR, ORA-00942, ORA-00904, P2025, PGRST116, PGRST205,
+      - undefined table|object
+    code: [ENOENT, ESRCH, 42P01, 3D000, 3F000, ER_NO_SUCH_TABLE, ER_BAD_DB_ERROR, ORA-00942, P2025, PGRST116, PGRST205,
       resource_missing, DoesNotExist, NoResultFound, BlobUnknown, MANIFEST_UNKNOWN]
     examples:
       - Shipment 402 not found
@@ -61,5 +67,5 @@ rules:
   - name: nothing came of the search
     category: not_found
     weight: 36
-    text: ["no result|row|data|record|transcript|content|caption|subtitle", "<record> not available|present", "not in .. list|index|database|registry|snapshot"]
+    text: [<cannot> resolve <record>, "no result|row|data|record|transcript|content|caption|subtitle", "<record> not available|present", "not in .. list|index|database|registry|snapshot"]
     examples: ["sql: no rows in result set"]

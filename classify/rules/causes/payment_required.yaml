@@ -3,6 +3,7 @@ rules:
     category: payment_required
     weight: 78
     text:
+      - <lacking> point|unit
       - account .. run_out|ran_out
       - <money> .. remaining (^) 0
       - cost|price .. exceed .. <money>
@@ -12,7 +13,7 @@ rules:
       - <money> ~ exceeded|exceed|reached|hit
       - no (api|available|active) credit|balance|fund
       - <needs>|can_only_afford .. more_credit|credit
-      - add|buy|purchase|recharge|reload .. credit|fund|balance
+      - -to|cannot add|buy|purchase|recharge|reload .. credit|fund|balance
       - top_up|topup|recharge
       - can only afford
       - <lacking> amount
@@ -30,6 +31,8 @@ rules:
     category: payment_required
     weight: 76
     text:
+      - account .. <disabled> ... billing|payment
+      - good standing
       - suspended|paused|disabled|blocked .. billing|payment
       - billing|payment .. suspended|paused|on_hold
       - renew .. subscription|plan|license
@@ -42,6 +45,7 @@ rules:
       - subscription|trial|plan|license .. expired|lapsed|ended|inactive|cancelled|suspended|not_active
       - no active subscription
       - expired card|subscription|trial
+    unless: [already cancelled]
     examples: [Your card was declined, The account is past due, Your free trial has ended, Billing is not enabled for this project]
 
   # A quota that is tied to billing and names no window does not come back by itself.
@@ -59,3 +63,6 @@ rules:
     weight: 60
     text: [payment <required>, <needs> payment]
     examples: [Payment Required]
+
+  # Under a 402, only a limit that names its window is one that resets.
+  - {name: limit under a 402, category: payment_required, weight: 74, status: 402, text: [<limit>], examples: [Quota exceeded]}

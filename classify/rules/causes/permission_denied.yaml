@@ -19,14 +19,14 @@ rules:
       - permission|privilege .. <required>|<missing>|error
       - not authorized|permitted|allowed|entitled to
       - unauthorized to|access|operation|action
-      - -can not|no|<lacking>|<missing> (write|read|admin|edit|sufficient|required|necessary) access to|for|right|on|$
+      - not|no|<lacking>|<missing> (write|read|admin|edit|sufficient|required|necessary) access to|for|right|on|$
       - not accessible by
       - only .. owner|admin|administrator|member|author|creator|manager|moderator .. can|may|allowed
       - <needs> .. admin|administrator|owner|superuser|sudo|elevated|root_access
       - admin|administrator|role|ownership .. <required>|only
       - role .. not allow|permit|include|cover
       - not (workspace|team|project|organization) member|owner|collaborator|admin
-      - user .. can not list|get|create|delete|update|watch|patch resource
+      - user .. cannot list|get|create|delete|update|watch|patch resource
       - not shared with
       - operation not permitted
     code: [EACCES, EPERM, "42501", ORA-01031, ER_TABLEACCESS_DENIED_ERROR, ER_DBACCESS_DENIED_ERROR, NOPERM, AuthorizationFailed, restricted_resource, not_in_channel,
@@ -40,13 +40,14 @@ rules:
   - name: access denied
     category: permission_denied
     weight: 56
-    text: [access ~ denied|forbidden|restricted|refused, not authorized, row level security, protected branch]
+    text: [access ~ denied|forbidden|restricted|refused, not authorized, iam|rbac|acl, row level security, protected branch]
     examples: [Access is denied.]
 
   - name: account shut out
     category: permission_denied
     weight: 72
     text: ["account|organization|user|tenant (<quoted>|<id>|<name>) (temporarily|permanently) suspended|disabled|deactivated|banned|blocked|locked|restricted|inactive|not_active $|from|by|for|due|because|or|and|after|until", "not_available|not_enabled for|to partner|account|user|client|application|app"]
+    unless: [payment|billing|unpaid|overdue|<plan>]
     examples: [This account has been suspended]
 
   - name: a word for forbidden
@@ -58,7 +59,7 @@ rules:
   - name: a word for refusal
     category: permission_denied
     weight: 24
-    text: [not_allowed|not_permitted|denied|restricted|permission|privilege, can not access]
+    text: [not_allowed|not_permitted|denied|restricted, cannot access]
     examples: [That is not allowed]
 
-  - {name: withheld from this caller, category: permission_denied, weight: 66, status: 403, text: [unavailable|not_available], examples: [Model unavailable]}
+  - {name: withheld from this caller, category: permission_denied, weight: 66, status: 403, text: [unavailable|not_available], unless: [feature, temporarily], examples: [Model unavailable]}

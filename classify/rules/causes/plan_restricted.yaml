@@ -3,8 +3,11 @@ rules:
     category: plan_restricted
     weight: 76
     text:
+      - seat|licence|entitlement <required>
+      - <needs> .. seat|access_level
+      - higher|different access_level
       - limited|restricted by .. plan|tier|license|subscription
-      - free|trial|basic|starter (plan|tier) account|user|plan|tier|key .. can_not|not_allowed|not_eligible|only
+      - free|trial|basic|starter (plan|tier) account|user|plan|tier|key .. cannot|not_allowed|not_eligible|only
       - not|no .. license $|for|to|assigned
       - license .. non_compliant|not_cover|not_assigned
       - only .. paid|paying|subscriber|premium|enterprise
@@ -43,7 +46,7 @@ rules:
     category: plan_restricted
     weight: 64
     status: 403
-    text: [plan|tier|upgrade|subscription|premium|license|add_on|addon]
+    text: [plan|tier|upgrade|subscription|premium|license|add_on|addon|feature]
     unless: [<exceeded>|<spent>|<expired>]
     examples: [Ask about a bigger plan]
 

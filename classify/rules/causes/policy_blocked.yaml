@@ -24,7 +24,7 @@ rules:
       - robot txt
       - <path> .. disallow|disallowed|autonomous
       - autonomous fetching
-    unless: [row level security, identity based|policy, resource based policy, explicit deny, password policy, must]
+    unless: [row level security, identity based|policy, resource based policy, explicit deny, password policy]
     examples:
       - The call was blocked by a gateway policy
       - Your prompt was flagged by our moderation system
@@ -34,6 +34,11 @@ rules:
     category: policy_blocked
     weight: 76
     text:
+      - path .. escape
+      - point|resolve|resolved .. private|internal|loopback|reserved network|ip|address
+      - outside (of) (current) workspace|project|vault|sandbox|root|repository|directory|boundary
+      - ip (address) not authorized|allowed|permitted
+      - not on|in approved|allowed|permitted
       - access|navigation|request to .. <url>|<path>|domain|host|network|directory|url .. not_allowed|restricted|<blocked>
       - not .. allowed list|domain|host|directory|command|path|origin|tool
       - within|inside .. allowed|permitted directory|path|root
@@ -52,6 +57,7 @@ rules:
     category: policy_blocked
     weight: 74
     text:
+      - not allow|permit .. write|mutation|destructive
       - read_only|readonly database|db|instance|access|operation|session|user|endpoint
       - read_only|readonly|safe|restricted mode|transaction|connection|server|replica
       - only select|read|read_only .. allowed|permitted|supported
@@ -68,7 +74,7 @@ rules:
   - name: a word for blocked
     category: policy_blocked
     weight: 42
-    text: [blocked|flagged, <allow_list>, moderation, ^ safety $, <needs> approval]
+    text: ["spam|abuse|abusive|fraud|fraudulent|profanity", blocked|flagged, <allow_list>, moderation, ^ safety $, <needs> approval]
     examples: [Request blocked]
 
   - {name: address refused, category: policy_blocked, weight: 74, status: [401, 403], text: [ip|geo|country|region|location], unless: [<rate_limit>], examples: [Requests from this IP are not accepted]}

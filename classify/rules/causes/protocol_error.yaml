@@ -3,8 +3,9 @@ ideas:
 rules:
   - name: bad JSON-RPC envelope
     category: protocol_error
-    weight: 98
+    weight: 97
     text:
+      - <missing>|<invalid> (^) jsonrpc
       - json_rpc|jsonrpc .. must|<required>|<missing>|<invalid>
       - validation error for jsonrpc_message|jsonrpc_request|client_request
       - <invalid> json_rpc|jsonrpc -response
@@ -23,6 +24,10 @@ rules:
     category: protocol_error
     weight: 82
     text:
+      - version negotiation <failed>
+      - not_available|not_accepted|<unsupported> .. protocol revision|version
+      - protocol version ... not_supported|not_accepted
+      - <missing> (required) mcp .. header
       - protocol_version (<number>|<quoted>) not_supported
       - meta .. <required>|<missing>
       - protocol_version ~ <unsupported>|<invalid>|<missing>|mismatch|incompatible|<unknown>|<required>
@@ -37,9 +42,12 @@ rules:
     category: protocol_error
     weight: 84
     text:
+      - only one initialize|initialization
+      - missing session $
+      - no transport .. provided
       - already connected to transport
-      - transport .. can_not_reused|already_started
-      - not .. initialize|initialization request
+      - transport .. cannot_reused|already_started
+      - not initialize|initialization request
       - initialize|initialization .. <required>|must_first|not_complete
       - <missing>|no|no_valid|without|require (mcp) session_id|session_header
       - session_id|session_header .. <required>|<missing>
@@ -50,7 +58,7 @@ rules:
       - duplicate <quoted>|initialize received
       - only created by initialize
       - only one sse stream
-    unless: [can not access <quoted> before, <timeout>, <ended> .. before|during]
+    unless: [cannot access <quoted> before, <timeout>, <ended> .. before|during]
     examples: [The Mcp-Session-Id header is required, Received a request before initialization was complete]
 
   - name: wrong content type or Accept header
@@ -64,12 +72,18 @@ rules:
       - unsupported media type
       - ^ not acceptable $
     when: not html
+    unless: [content_type expected]
     examples: [The client must accept text/event-stream, Content-Type must be application/json]
 
   - name: method or capability not supported
     category: protocol_error
     weight: 72
     text:
+      - <unknown> request type
+      - handler for .. not_implemented|not_registered
+      - no handler for method|request
+      - server|client not support .. required for
+      - server not support sse|streaming|streamable|session
       - server|client not support resource|prompt|tool|subscription|notification|<capability>
       - method .. <unsupported>|not_implemented $|with|by|in|on|for
       - <invalid> mcp request|message
@@ -104,7 +118,7 @@ rules:
   - name: JSON-RPC's own words
     category: protocol_error
     weight: 40
-    text: [^ parse error $, protocol error|violation, ^ not implemented $]
+    text: [^ parse error $, not implemented, cannot parse message, protocol violation]
     examples: [Parse error]
 
   - name: JSON-RPC's invalid request

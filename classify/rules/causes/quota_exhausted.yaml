@@ -44,3 +44,5 @@ rules:
     text: ["<exceeded> ... limit for|of|on .. plan|tier|seat|subscription", "<spent>|<exceeded> .. free request|call|search|query|generation|message|usage|trial", "usage ~ <exceeded>", "<quota> ~ <exceeded>|<spent>|<lacking>|no_remaining", "free|plan|trial (tier|usage) limit ~ <exceeded>"]
     unless: [number of, memory|cpu, disk|storage]
     examples: [Quota exceeded, You have reached your usage limit]
+
+  - {name: some allowance reached, category: quota_exhausted, weight: 30, text: ["reached|hit .. limit $|for", limit reached], examples: [You have hit your limit]}

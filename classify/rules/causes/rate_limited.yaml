@@ -1,17 +1,18 @@
 ideas:
-  rate_limit: [too many times, rate limit, rate limited, rate limiting, rate limiter, rate exceeded, request rate, throttled, throttling, throttle, slow down, slowdown, flood wait,
+  rate_limit: [rate limit, rate limited, rate limiting, rate limiter, rate exceeded, request rate, throttled, throttling, throttle, slow down, slowdown, flood wait,
     too frequent, too frequently, too fast, too quickly, too often, spike arrest]
 rules:
   - name: too many requests
     category: rate_limited
-    weight: 66
+    weight: 69
     text:
+      - requested|called|accessed|sent too many times
       - resource exhausted
       - wait .. between request|call|attempt|message
       - <too_many> .. in short
       - request .. too_high|too_dense
       - flood|flooding
-      - <rate_limit>
+      - <rate_limit> -must|should|parameter|value|setting|option|status|rule|policy|configuration
       - <too_many> (concurrent|parallel|simultaneous|api|failed|log_in|active|pending|write) request|call|attempt|query|operation|message|tries|job|run
       - concurrency|concurrent|parallel|simultaneous ~ <limit>|<exceeded>|<too_many>
       - request|call|frequency limit ~ <exceeded>
@@ -24,7 +25,7 @@ rules:
     category: rate_limited
     weight: 84
     text: [<short_window>, per|every|each <number> s|second|minute|sec|minimum]
-    with: [<limit>|<exceeded>|<too_many>|<rate_limit>|only|allowed|allow|limited]
+    with: [<limit>|<exceeded>|<too_many>|<rate_limit>|only|allowed|allow|limited|request]
     unless: [<exceeded>|<spent> .. <long_window>, <long_window> .. <exceeded>|<spent>, per day]
     when: not long_wait
     examples: ["Quota exceeded for metric 'reads' and limit reads per minute", Only 5 calls every 10 seconds are allowed]
@@ -48,5 +49,5 @@ rules:
   - name: some limit reached
     category: rate_limited
     weight: 28
-    text: [limit ~ <exceeded>, cooldown|cool_down]
+    text: [limit exceeded $, exceeded limit $, cooldown|cool_down]
     examples: [Limit exceeded]

@@ -1,8 +1,11 @@
 rules:
   - name: timed out
     category: timeout
-    weight: 68
+    weight: 73
     text:
+      - <exceeded> .. maximum|allowed|allotted (execution|processing|wait) time|duration|runtime
+      - no response|answer|reply ... in <number> <time_unit>
+      - polling|waiting ... maximum attempt
       - <exceeded> <number> <time_unit> (time|execution) limit|timeout|budget
       - gave_up|give_up|stopped waiting
       - after waiting <number>
@@ -12,7 +15,7 @@ rules:
       - <timeout> connecting|calling|reading|fetching|executing|during|on|from|for
       - timed_out|timing_out
       - <timeout> .. exceeded|expired|reached|elapsed|occurred|after|waiting|while|awaiting
-      - request|read|write|connect|connection|gateway|socket|operation|execution|statement|query|idle|response|handshake|navigation|io|o|header|body|upstream|client|pool timeout|time_out
+      - request|read|write|connect|connection|gateway|socket|operation|execution|statement|query|idle|response|handshake|navigation|io|o|header|body|upstream|client|pool timeout|time_out -must|should|parameter|value|setting|option
       - timeout error|exception
       - due_to|because_of|exceeded|reached .. timeout
       - deadline ~ exceeded|expired|elapsed|passed|reached
@@ -30,5 +33,5 @@ rules:
   - name: a word for timeout
     category: timeout
     weight: 50
-    text: [<timeout> -must|should|parameter|value|argument|option, not responding, unresponsive, no response]
+    text: [<timeout> -must|should|parameter|value|argument|option, not responding, unresponsive, no response $|from|received]
     examples: [Timeout]

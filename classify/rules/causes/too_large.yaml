@@ -3,6 +3,7 @@ rules:
     category: too_large
     weight: 74
     text:
+      - <number> <size_unit>|k ... but|^ limit|maximum <number>
       - chunk|line|frame exceed|longer .. limit
       - longer|larger|bigger than <number>|<id> <size_unit>
       - <size_unit> (billed|processed|scanned) limit
@@ -13,7 +14,8 @@ rules:
       - <too_big> -for_type|ago|to_respond|to_complete|to_process
       - <content> ... exceed|exceeded|exceeding|larger_than|bigger_than|longer_than|over|greater_than|above .. <number> <size_unit>
       - <content>|<size_unit> .. exceed|exceeded|exceeding|larger_than|bigger_than .. maximum (allowed|permitted|supported) $|size|length|<size_unit>|<number>|of
-      - size|length .. <exceeded>
+      - size|length .. exceed|exceeded|exceeding|over|above
+      - size|length limit ~ <exceeded>
       - exceed|exceeded|exceeding|over .. size|length
       - context_length|context_window|context_limit|context_size ~ <exceeded>|maximum|overflow|full
       - <too_many> token|byte|row|result|item|record|character|file|document|page|element|series|point|bucket|image|id|recipient|field|column|data
@@ -35,6 +37,7 @@ rules:
     category: too_large
     weight: 56
     text:
+      - maximum (file|upload|payload|body|request|message|content) size|length
       - token|character|byte|row|memory|output|input|payload limit ~ <exceeded>
       - <content> .. exceed|exceeded .. <limit>
       - maximum .. <size_unit> ~ <exceeded>
@@ -50,3 +53,5 @@ rules:
     examples: [{http_status: 429, error: "Request too large for this model on tokens per min (TPM): Limit 6000, Requested 9000"}]
 
   - {name: asks for more than the allowance, category: too_large, weight: 96, when: over_allowance, examples: ["Rate limit for tokens per minute: Limit 500, Used 0, Requested 800"]}
+
+  - {name: over some maximum, category: too_large, weight: 30, text: ["exceed|exceeded|above|over ... limit|maximum of|<number>", exceed .. limit|maximum], examples: [The list exceeds the limit of 40]}

@@ -3,7 +3,13 @@ rules:
     category: unauthenticated
     weight: 68
     text:
-      - <credential> .. already_used|not_active|can_not_verified|can_not_validated|can_not_decoded|not_authorized
+      - audience|issuer ~ not_match
+      - <credential> acquisition|retrieval <failed>
+      - grant exchange <failed>
+      - code_verifier .. not_match
+      - <invalid> user|client|app|developer|service key
+      - cookie .. <invalid>|<expired>
+      - <credential> .. already_used|not_active|cannot_verified|cannot_validated|cannot_decoded|not_authorized
       - <credential> <timeout>|too_old
       - oauth .. <failed>|<expired>|<invalid>
       - pkce
@@ -16,7 +22,7 @@ rules:
       - signature .. <invalid>|not_match|mismatch|verification_failed|<expired>
       - <invalid> signature|grant|client|auth|authentication|authorization|log_in|username|issuer|audience
       - access denied for user .. using password
-      - api_key|access_key|access_token|credential .. <absent>
+      - api_key|access_key|access_token|credential (id) (<quoted>|<id>|provided) <absent>
     code: [invalid_grant, invalid_client, unauthorized_client, not_authed, account_inactive, InvalidClientTokenId, UnrecognizedClient, RefreshError, 28P01, "28000",
       ER_ACCESS_DENIED_ERROR, ORA-01017, NOAUTH, WRONGPASS, E401, ENEEDAUTH, AADSTS700082, AADSTS7000215, AADSTS50173, AADSTS50076, INVALID_SESSION_ID, JsonWebTokenError]
     unless: [page|pagination|cursor|continuation|sync token, token .. position|json|line|expression|syntax]
@@ -31,6 +37,7 @@ rules:
     category: unauthenticated
     weight: 66
     text:
+      - not authenticated|logged_in|signed_in
       - run ... log_in|auth_log_in
       - reconnect .. account|integration
       - account|user not connected|linked
@@ -50,7 +57,7 @@ rules:
       - unauthenticated|logged_out|signed_out
       - <missing>|no|without|<needs>|empty (valid) <credential> -limit|count|address|left|remaining
       - <credential> <missing>|<required>
-      - permission denied publickey
+      - permission denied (^) publickey
       - <cannot> read username
     unless: [<lacking>|<missing> .. scope, authorization failed ... <permission>|not_authorization|perform]
     examples: [Authentication failed, You are not logged in, An API key is required, "git@host: Permission denied (publickey)."]
@@ -82,3 +89,5 @@ rules:
     examples: [{headers: {WWW-Authenticate: Bearer}}]
 
   - {name: a word for credentials, category: unauthenticated, weight: 30, text: [api_key|access_token|refresh_token|credential|oauth|authentication|log_in|sign_in|password], when: no_status, examples: [There is a snag with your credentials]}
+
+  - {name: told to sign in, category: unauthenticated, weight: 58, with: ["please|run|must|need_to (re) authenticate|log_in|sign_in|authorize|reauthenticate"], unless: [<permission>, scope], examples: [It did not work. Please log in.]}

@@ -1,8 +1,10 @@
 rules:
   - name: could not be reached
     category: unavailable
-    weight: 68
+    weight: 73
     text:
+      - server running on
+      - failed|failing health check
       - no .. instance|client|peer|device|extension|plugin connected|running
       - no .. editor|running instance .. found|available
       - connection slot .. reserved
@@ -22,10 +24,11 @@ rules:
     category: unavailable
     weight: 72
     text:
+      - no valid backend
       - server|service|system|backend|database still starting|initializing|booting|loading
       - overloaded|overload|over_capacity|at_capacity|load_shedding|shedding_load
       - high|heavy demand|load|traffic
-      - server|service|system|model (too) busy
+      - server|service|system|model (too) busy -processing|handling|with|running
       - no|<lacking>|out_of (available) capacity
       - capacity ~ <exceeded>
       - no healthy|available|live|ready upstream|backend|server|endpoint|instance|host|node|replica|worker|provider|deployment|channel
@@ -45,6 +48,10 @@ rules:
     category: unavailable
     weight: 58
     text:
+      - connection cannot established|made
+      - not reachable
+      - unreachable
+      - no active|open|live connection
       - -container|pod|job|process|workflow|task not running
       - make_sure|ensure|verify|check .. running|reachable
       - connection not established|available|open|ready
@@ -52,17 +59,15 @@ rules:
       - <service> (<quoted>|<name>|<id>|<url>) (temporarily) <down>
       - temporarily <down>|disabled
       - not connected
-      - <cannot> connect|reach|contact
-      - connection|connect <failed>
       - no connection
       - <cannot> acquire client|connection
       - ^ unavailable $
-    examples: [Service Unavailable, Not connected, Unable to connect to the database]
+    examples: [Service Unavailable, Not connected]
 
   - name: the network failed
     category: unavailable
-    weight: 38
-    text: [fetch failed, failed to fetch $, network error|failure|issue, error sending request, maximum retrie exceeded, unavailable|unreachable|offline, outage]
+    weight: 37
+    text: [fetch failed, failed to fetch $, network error|failure|issue, error sending request, maximum retrie exceeded, outage]
     examples: [fetch failed, Network Error]
 
   - name: asked to come back later
@@ -70,3 +75,14 @@ rules:
     weight: 20
     text: [try_again|retry later|shortly, temporary|transient <failed>|issue]
     examples: [Please try again later]
+
+  # Many wrappers begin so, whatever went wrong, and must yield to the cause that follows.
+  - name: could not connect
+    category: unavailable
+    weight: 38
+    text: [<cannot> connect|reach|contact|reconnect|dial, connection|connect <failed>, <failed> connecting]
+    examples: [Unable to connect to the database]
+
+  - {name: fetch failed, category: unavailable, weight: 48, text: [type error ^ fetch_failed|failed_to_fetch|network_error], examples: ["TypeError: fetch failed"]}
+
+  - {name: a word for unavailable, category: unavailable, weight: 44, text: [unavailable|offline], examples: [The needed feeds are unavailable]}

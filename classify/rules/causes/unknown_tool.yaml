@@ -5,15 +5,17 @@ rules:
     category: unknown_tool
     weight: 90
     text:
+      - <absent> in tool list|registry
       - unsupported call ^ <name>
       - <tool> .. not .. available tool|on_server
-      - <unknown>|<unsupported>|nonexistent|unregistered|unavailable <tool> -call|argument|parameter|error|result|input|choice|type|use|execution|response
+      - <unknown>|unsupported|nonexistent|unregistered|unavailable <tool> -call|argument|parameter|error|result|input|choice|type|use|execution|response
       - invalid tool_name
       - invalid tool ^|<quoted>|<name>
-      - <tool> (^) (named|called|with_name) (<quoted>|<name>|<id>|<path>) <absent>|not_registered|not_available|disabled|not_recognized|unknown|not_enabled|no_longer_available|not_defined|not_exposed
+      - <tool> ^ <quoted>|<name> <absent>|not_available
+      - <tool> (named|called|with_name) (<quoted>|<name>|<id>|<path>) <absent>|not_registered|not_available|disabled|not_recognized|not_enabled|no_longer_available|not_defined|not_exposed
       - ^ <tool> .. <absent>|not_registered $
       - no <tool> named|called|found|registered|matching|with_name
-      - <cannot> find|resolve|locate <tool>
+      - <cannot> find|locate <tool>
       - no handler|server .. for <tool>
       - not valid|known|registered|recognized tool
     unless: [in path]

@@ -7,8 +7,9 @@ rules:
 
   - name: a service behind it failed
     category: upstream_error
-    weight: 42
+    weight: 39
     text:
+      - <failed> communicating|talking .. <upstream>
       - <upstream> .. returned|responded .. error|<status>
       - <upstream> (service|server|api|request|call|system) (returned) <failed>
       - <failed> .. from|in|at|calling|contacting|with <upstream>
@@ -21,5 +22,5 @@ rules:
     category: upstream_error
     weight: 80
     status: 502
-    text: ["<invalid>|unexpected|incomplete|empty .. response"]
+    text: ["<invalid>|unexpected|incomplete|empty|parse|decode .. response"]
     examples: [The proxy received an invalid response from the origin]

@@ -3,12 +3,13 @@
 
 fillers: [the, a, an, is, are, was, were, be, been, has, have, had, do, does, did, will, would, you, your, we, our, i, my,
   this, these, its, their, currently, "'s", "'ve", "'re", "'ll", "'m", "'d", don, doesn, didn, isn, aren, wasn, weren, hasn, haven, won]
-spellings: {"'t": not, cannot: can not, cant: can not, couldnt: can not, could: can, couldn: can, dont: not, doesnt: not, isnt: not,
+spellings: {"'t": not, cant: cannot, couldnt: cannot, could: can, couldn: can, dont: not, doesnt: not, isnt: not,
   canceled: cancelled, unauthorised: unauthorized, authorised: authorized, authorisation: authorization, unrecognised: unrecognized,
   recognised: recognized, licence: license, organisation: organization, initialised: initialized, param: parameter, arg: argument,
   properties: property, policies: policy, queries: query, entries: entry, capabilities: capability, directories: directory,
   dependencies: dependency, matches: match, max: maximum, min: minimum, ratelimit: rate limit, ratelimited: rate limited,
   apikey: api key, notfound: not found, timedout: timed out, signin: sign in, login: log in, env: environment, config: configuration}
+pairs: {can not: cannot}
 reporting: [error, exception, message, msg, reason, detail, description, desc, code, status, cause, response, body, returned, said,
   failed, stderr, sqlstate, errno]
 advising: [please, check, ensure, make, verify, try, if, see, consider, visit, tip, hint, suggestion, possible, possibly, may, might,
@@ -64,13 +65,13 @@ ideas:
   retry: [retry, try again, wait, wait for, retrying, back off, backoff, retry delay, cooldown, available again, available, reset, resume, blocked, come back]
   in: [in, after, at, for, until, within, another]
 
-  absent: [not found, not exist, no longer exist, nonexistent, non existent, inexistent, not located]
-  cannot: [can not, unable to, failed to, fail to, not able to, not, failure to, impossible to]
+  absent: [cannot found, cannot located, not found, not exist, no longer exist, nonexistent, non existent, inexistent, not located]
+  cannot: [cannot, unable to, failed to, fail to, not able to, failure to, impossible to]
   missing: [not passed, not included in request, missing, not provided, not supplied, not specified, not given, not present, not sent, absent, omitted]
   unset: [not set, not configured, unset, not defined, undefined, unconfigured, not set up, not setup]
   required: [required, mandatory, needed, must provided, must specified, must supplied, must set]
   needs: [require, need, needed, required, must]
-  invalid: [invalid, not valid, incorrect, wrong, bad, malformed, illegal, badly formed, improperly formatted, not correct, no valid, no longer valid]
+  invalid: [no longer accepted, invalid, not valid, incorrect, wrong, bad, malformed, illegal, badly formed, improperly formatted, not correct, no valid, no longer valid]
   expired: [expired, revoked, invalidated, lapsed]
   unknown: [unknown, unrecognized, not recognized, no such, not known]
   unsupported: [unsupported, not supported, not support, no longer supported]
@@ -78,13 +79,13 @@ ideas:
   spent: [exhausted, depleted, used up, used all, spent, consumed, run out, ran out, out of, drained]
   lacking: [insufficient, not enough, too low, not sufficient, inadequate, lack, lacking]
   denied: [denied, forbidden, not allowed, not permitted, prohibited, disallowed, refused, rejected]
-  blocked: [blocked, blocking, block, flagged, filtered, banned, blacklisted, blocklisted, denylisted, intercepted]
+  blocked: [blocked, blocking, flagged, filtered, banned, blacklisted, blocklisted, denylisted, intercepted]
   disabled: [disabled, deactivated, suspended, inactive, not active, not enabled, not activated, turned off]
   too_big: [too large, too big, too long, oversized, oversize, too heavy]
   too_many: [too many, excessive]
   already: [already]
   ended: [closed, terminated, ended, lost, dropped, reset, broken, aborted, interrupted, disconnected, severed, killed]
-  down: [unavailable, not available, unreachable, not reachable, down, offline, not running, not ready, unhealthy, not accessible]
+  down: [cannot reached, unavailable, not available, unreachable, not reachable, down, offline, not running, not ready, unhealthy, not accessible]
   failed: [errored, failed, failure, fail, error, unsuccessful, problem]
   timeout: [timeout, timed out, time out, timing out]
   cancelled: [cancelled, cancellation]
@@ -116,9 +117,11 @@ ideas:
   connection: [connection, socket, stream, transport, pipe, channel, websocket, stdio, stdin, stdout, tunnel, conn]
   state: [fulfilled, released, executed, redeemed, retired, rejected, archived, closed, merged, completed, finished, cancelled, finalized, published, paid, refunded, captured, voided, shipped, submitted, approved, resolved, ended,
     stopped, paused, frozen, terminated, settled, confirmed, processed, sent, signed, draft, trashed, deleted, expired, inactive, disabled, suspended, sealed, accepted, delivered]
-  policy: [policy, guardrail, rule, firewall, waf, filter, moderation, safety, administrator, admin, hook, sandbox, dlp, governance, compliance, security, classifier, guard]
+  policy: [setting, permission rule, policy, guardrail, rule, firewall, waf, filter, moderation, safety, administrator, admin, hook, sandbox, dlp, governance, compliance, security, classifier, guard]
   allow_list: [allowlist, allow list, whitelist, white list, allowlisted, whitelisted, allow listed]
   deny_list: [denylist, deny list, blocklist, block list, blacklist]
   setting: [environment variable, environment var, configuration, setting, base url, connection string, dsn]
+  program_name: [git, npx, npm, node, uv, uvx, python, python3, pip, java, docker, kubectl, helm, ffmpeg, pandoc, chrome, chromium, adb, xcodebuild, bun, deno, dotnet,
+    terraform, gh, az, gcloud, rg, ripgrep, tesseract, libreoffice, cargo, powershell, bash, osascript, cli, sdk, jdk]
   program: [module, executable, binary, command, package, library, program, interpreter, driver, dependency, shared object, dll, assembly]
   certificate: [certificate, cert, x509, ssl, tls, pkix, ca bundle]

@@ -119,14 +119,14 @@ rules:
     text: [<limit> .. diario|diaria|mensual|mensuales|semanal|por_hora|por_día|por_mes|hoy]
     examples: [Alcanzaste el límite diario de mensajes]
   - {name: bloqueado por una regla, category: policy_blocked, weight: 76, text: [<blocked>|<denied> por .. <policy>, infringe|viola .. política, modo solo lectura, no .. <allow_list>], examples: [Bloqueado por la política de seguridad]}
-  - {name: mal configurado, category: misconfigured, weight: 76, text: [no configurado|configurada, <missing> .. variable_entorno, no instalado|instalada], examples: [La integración no está configurada]}
+  - {name: mal configurado, category: misconfigured, weight: 76, text: [no configurado|configurada, <missing> .. variable_entorno, no instalado|instalada, no reconoce como comando, <absent> programa|módulo|comando|ejecutable], examples: [La integración no está configurada]}
   - {name: en uso, category: busy, weight: 74, text: [<blocked> por <another>, ya|todavía|aún .. <working>, siendo procesado|procesada|utilizado|usado], examples: [El registro está bloqueado por otro proceso]}
   - name: tiempo agotado
     category: timeout
     weight: 68
     text: [tiempo ~ agotado|agotó|excedido|superado|expirado|expiró, tardó demasiado, no respondió a tiempo]
     examples: [Se agotó el tiempo de espera]
-  - {name: conexión perdida, category: connection_lost, weight: 66, text: [perdió|cerró|interrumpió conexión], examples: [Se perdió la conexión]}
+  - {name: conexión perdida, category: connection_lost, weight: 66, text: [perdió|cerró|interrumpió|interrupción .. conexión], examples: [Se perdió la conexión]}
   - name: no disponible
     category: unavailable
     weight: 62

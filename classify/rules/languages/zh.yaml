@@ -18,7 +18,7 @@ rules:
     text: [参数|參數|字段|格式|输入 ... 错误|錯誤|无效|無效|不正确|不合法|非法|有误|缺失|异常, 缺少|无效|非法 .. 参数|參數|字段, 不能为空|不能為空|必填|必须是|必须为|校验失败|语法错误]
     examples: [参数格式错误, 名称不能为空]
   - {name: 未知工具, category: unknown_tool, weight: 90, text: [未知工具|未知的工具|找不到工具|未找到工具, 工具 .. 不存在|未找到], examples: [工具不存在]}
-  - {name: 不存在, category: not_found, weight: 60, text: [不存在|未找到|找不到|没有找到|已删除|已被删除], examples: [订单不存在]}
+  - {name: 不存在, category: not_found, weight: 60, text: [不存在|未找到|找不到|无法找到|没有找到|已删除|已被删除], examples: [订单不存在]}
   - {name: 已存在, category: conflict, weight: 66, text: [已存在|已经存在|已被占用|已被注册|重复|冲突|衝突], examples: [用户名已存在]}
   - {name: 状态不允许, category: invalid_state, weight: 64, text: [状态 .. 不允许|不支持|不正确|无法, 已归档|已结束], examples: [当前状态不允许取消]}
   - {name: 过大, category: too_large, weight: 70, text: [过大|太大|过长|太长|過大|過長, 大小|长度 ~ <zh_over>], examples: [文件大小超过限制]}
@@ -33,9 +33,9 @@ rules:
   - {name: 请求频繁, category: rate_limited, weight: 68, text: [频繁|頻繁|限流|请求过多|请求过快|速率限制, 频率|并发|速率|qps ~ <zh_over>|过高|限制, 每分钟|每秒 .. 最多|限制|上限], examples: [请求过于频繁，请稍后再试]}
   - {name: 配额用尽, category: quota_exhausted, weight: 76, text: [配额|配額|额度|額度 ~ <zh_over>, 今日|每日|每天|当日|当天|本月|每月|每小时|日调用 ... <zh_over>|最多|限制, 次 天|日|月|小时], examples: [今日调用次数已达上限]}
   - {name: 内容违规, category: policy_blocked, weight: 74, text: [敏感内容|敏感词|敏感信息|违规|不安全|白名单|黑名单|风控|被拦截], examples: [输入包含敏感内容]}
-  - {name: 未配置, category: misconfigured, weight: 74, text: [未配置|未设置|未安装|配置错误|环境变量], examples: [未配置数据库地址]}
+  - {name: 未配置, category: misconfigured, weight: 74, text: [未配置|未设置|未安装|配置错误|环境变量|不是内部或外部命令, 找不到|无法找到|未找到 .. 模块|命令|程序|可执行], examples: [未配置数据库地址]}
   - {name: 处理中, category: busy, weight: 64, text: [正在处理|处理中|被锁定|死锁|正在进行], examples: [任务正在处理中]}
   - {name: 超时, category: timeout, weight: 68, text: [超时|超時|逾時], examples: [请求超时]}
-  - {name: 连接断开, category: connection_lost, weight: 66, text: [连接|連線 .. 断开|关闭|中断|重置|中斷], examples: [连接已断开]}
+  - {name: 连接断开, category: connection_lost, weight: 66, text: [连接|連線 .. 断开|关闭|中断|重置|中斷, 关闭|中止|断开 ... 连接], examples: [连接已断开]}
   - {name: 不可用, category: unavailable, weight: 62, text: [不可用|无法连接|连接失败|拒绝连接|繁忙|维护中|过载|未连接|积极拒绝, 网络 .. 错误|异常|不通], examples: [服务暂时不可用]}
   - {name: 内部错误, category: internal_error, weight: 32, text: [内部错误|內部錯誤|系统错误|系统异常|服务器错误|服务异常|内部异常], examples: [服务器内部错误]}
