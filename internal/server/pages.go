@@ -2,9 +2,19 @@ package server
 
 import (
 	"net/http"
+	"time"
 
+	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
+	"github.com/mcp-faultline/faultline/internal/ui"
 )
 
 // servePages serves the dashboards.
-func (s *Server) servePages(*http.ServeMux, func() []alerts.Alert) error { return nil }
+func (s *Server) servePages(mux *http.ServeMux, firing func() []alerts.Alert) error {
+	ui.Register(mux, ui.Options{
+		Conn: s.Store.Conn, Dashboards: dashboards.All(s.options.Config.Alerts.Objectives()), Firing: firing,
+		Now: time.Now, QueryTimeout: 10 * time.Second,
+		IngestURL: s.IngestURL, IngestNeedsToken: len(s.options.IngestTokens) > 0,
+	})
+	return nil
+}

@@ -1,0 +1,117 @@
+package dashboards
+
+func causes() Dashboard {
+	const chosen = failed + ` AND {cause}`
+	return Dashboard{
+		UID: Causes, Title: "Failure causes", Description: "Why tools fail, whom it hurts, and what to do about it.",
+		Filters: []string{CauseFilter, ProblemFilter},
+		Panels: []Panel{{
+			ID: "totals", Title: "Totals", Kind: Tiles, Width: 24,
+			Description: "Problems and callers are counted from single failures, which are kept for a shorter time than counts.",
+			SQL: `
+				SELECT "Failures", "Share of calls", "Problems", "Callers affected", "Cause unknown", "Cannot see tool errors"
+				FROM (
+					SELECT sumIf(calls, ` + chosen + `) AS "Failures", ` + rate(chosen) + ` AS "Share of calls",
+						sumIf(calls, category = 'unknown' AND {cause}) / nullIf("Failures", 0) AS "Cause unknown",
+						sumIf(calls, ` + unseen + `) / nullIf(sum(calls), 0) AS "Cannot see tool errors"
+					FROM {calls}) AS counts
+				CROSS JOIN (
+					SELECT uniqExact(fingerprint) AS "Problems", ` + callers + ` AS "Callers affected"
+					FROM {failures} AND ` + chosen + `) AS detail`,
+			Columns: []Column{
+				{Name: "Failures", Unit: Count, Note: "benign ones aside"},
+				{Name: "Share of calls", Unit: Share, Note: "failures-only sources aside"},
+				{Name: "Problems", Unit: Count, Note: "distinct fingerprints"},
+				{Name: "Callers affected", Unit: Count, Note: "users or sessions seen"},
+				{Name: "Cause unknown", Unit: Share, Colour: slate, Note: "of failures"},
+				{Name: "Cannot see tool errors", Unit: Share, Note: "of calls"},
+			},
+		}, {
+			ID: "over-time", Title: "Failures by cause", Kind: Bars, Width: 12, Unit: Count,
+			Description: "The commonest causes over time.",
+			Empty:       noFailures,
+			SQL:         stackedLargest(`category`, `sum(calls)`, `{calls by period} AND `+chosen),
+			Series:      append(categories(), others),
+		}, {
+			ID: "causes", Title: "Causes", Kind: Table, Width: 12,
+			Description: "The commonest, with whether a retry can help and who has to act.",
+			Empty:       noFailures,
+			SQL: `
+				SELECT category AS "Cause", disposition AS "Retry", owner AS "Owner", sum(calls) AS "Failures", "Failures" / sum("Failures") OVER () AS "Share"
+				FROM {calls} AND ` + chosen + `
+				GROUP BY category, disposition, owner ORDER BY "Failures" DESC, category LIMIT 8`,
+			Columns: []Column{
+				{Name: "Cause", Unit: Term, Link: linkTo(Causes, CauseFilter)}, {Name: "Retry", Unit: Term}, {Name: "Owner", Unit: Term},
+				{Name: "Failures", Unit: Count}, {Name: "Share", Unit: Share},
+			},
+		}, {
+			ID: "problems", Title: "Top problems", Kind: Table, Width: 24,
+			Description: "Ranked by callers affected, so that one looping agent does not lead. First seen looks back past the range, as far as single failures are kept.",
+			Empty:       noFailures,
+			SQL: `
+				SELECT "Problem", "Latest message", "Where", "Cause", "Callers", "Failures", "First seen", "Owner", "What to do"
+				FROM (SELECT fingerprint, toDateTime(min(time)) AS "First seen" FROM {failures ever} GROUP BY fingerprint) AS history
+				JOIN (
+					SELECT fingerprint AS "Problem", argMax(message, time) AS "Latest message", ` + where + ` AS "Where",
+						argMax(category, time) AS "Cause", ` + callers + ` AS "Callers", sum(weight) AS "Failures",
+						argMax(owner, time) AS "Owner", argMax(hint, time) AS "What to do"
+					FROM {failures} AND ` + chosen + `
+					GROUP BY fingerprint ORDER BY "Callers" DESC, "Failures" DESC, fingerprint LIMIT 15) AS top ON fingerprint = "Problem"
+				ORDER BY "Callers" DESC, "Failures" DESC, "Problem"`,
+			Columns: []Column{
+				{Name: "Problem", Unit: ID, Link: toFailures}, {Name: "Latest message", Unit: Message}, {Name: "Where", Unit: Prose}, {Name: "Cause", Unit: Term},
+				{Name: "Callers", Unit: Count}, {Name: "Failures", Unit: Count}, {Name: "First seen", Unit: Time},
+				{Name: "Owner", Unit: Term}, {Name: "What to do", Unit: Prose},
+			},
+		}, {
+			ID: "tools", Title: "Causes by tool", Kind: Table, Width: 14,
+			Description: "The 12 largest, with the share of that tool's calls.",
+			Empty:       noFailures,
+			SQL:         causesBy(`tool AS "Tool", server AS "Server"`, `tool, server`, chosen),
+			Columns: []Column{
+				{Name: "Tool", Link: linkTo(Causes, "server", "tool", CauseFilter)}, {Name: "Server"}, {Name: "Cause", Unit: Term},
+				{Name: "Failures", Unit: Count}, {Name: "Of its calls", Unit: Share},
+			},
+		}, {
+			ID: "clients", Title: "Causes by client", Kind: Table, Width: 10,
+			Description: "The 12 largest, with the share of that client's calls.",
+			Empty:       noFailures,
+			SQL:         causesBy(`client AS "Client"`, `client`, chosen),
+			Columns: []Column{
+				{Name: "Client"}, {Name: "Cause", Unit: Term, Link: linkTo(Causes, CauseFilter)},
+				{Name: "Failures", Unit: Count}, {Name: "Of its calls", Unit: Share},
+			},
+		}, {
+			ID: "failures", Title: "Single failures", Kind: Table, Width: 24,
+			Description: "The latest 30, with the ids to give a vendor or look up in your traces. Choosing a problem narrows this list alone.",
+			Empty:       noFailures,
+			SQL: `
+				SELECT time AS "Time", server AS "Server", tool AS "Tool", tenant AS "Tenant", category AS "Cause",
+					message AS "Message", request_id AS "Request id", trace_id AS "Trace id"
+				FROM {failures} AND ` + chosen + ` AND {problem}
+				ORDER BY time DESC LIMIT 30`,
+			Columns: []Column{
+				{Name: "Time", Unit: Time}, {Name: "Server"}, {Name: "Tool"}, {Name: "Tenant"}, {Name: "Cause", Unit: Term},
+				{Name: "Message", Unit: Message}, {Name: "Request id", Unit: ID}, {Name: "Trace id", Unit: ID},
+			},
+		}, blindSpots()},
+	}
+}
+
+var toFailures = &Link{Dashboard: Causes, Sets: []string{ProblemFilter}, Panel: "failures"}
+
+// where names the server and the tool of a group of failures, or says how many there are.
+const where = `concat(
+						if(uniqExact(server) = 1, any(server), format('{} servers', uniqExact(server))),
+						multiIf(uniqExact(tool) > 1, format(' / {} tools', uniqExact(tool)), any(tool) = '', '', ' / ' || any(tool)))`
+
+func causesBy(columns, keys, chosen string) string {
+	return `
+				SELECT ` + columns + `, category AS "Cause", failures AS "Failures", failures_rated / nullIf(all_rated, 0) AS "Of its calls"
+				FROM (
+					SELECT ` + keys + `, category, sumIf(calls, ` + chosen + `) AS failures, nullIf(sumIf(rated, ` + chosen + `), 0) AS failures_rated,
+						sum(sumIf(rated, disposition != 'benign')) OVER (PARTITION BY ` + keys + `) AS all_rated
+					FROM {calls}
+					GROUP BY ` + keys + `, category)
+				WHERE failures > 0 ORDER BY failures DESC, ` + keys + `, category LIMIT 12`
+}

@@ -1,0 +1,127 @@
+// Package dashboards defines each dashboard once, for Grafana and for Faultline's own pages.
+//
+// To add a panel, add it to its dashboard's file and run go generate ./dashboards/...
+package dashboards
+
+// The dashboards' uids, which links and alerts name them by.
+const (
+	Overview = "faultline-overview"
+	Limits   = "faultline-limits"
+	Causes   = "faultline-causes"
+	Pipeline = "faultline-pipeline"
+)
+
+// All returns the dashboards, the overview first. The objective, which a server may have
+// its own of, is the share of calls that must not fail through the server or the operator.
+func All(objective float64, byServer map[string]float64) []Dashboard {
+	return []Dashboard{overview(objective, byServer), limits(), causes(), pipeline()}
+}
+
+// A Dashboard is a page of panels.
+type Dashboard struct {
+	UID, Title, Description string
+	// Filters are the dashboard's own, beyond SharedFilters.
+	Filters []string
+	Panels  []Panel
+}
+
+// SharedFilters narrow every dashboard. Each offers the names that those before it leave.
+var SharedFilters = []string{"environment", "gateway", "server", "tool", "tenant"}
+
+// The filters of the dashboard Causes. Problem is a fingerprint, and narrows only the single failures.
+const (
+	CauseFilter   = "cause"
+	ProblemFilter = "problem"
+)
+
+// Unnamed is a filter's value for the calls that have no such name, since an empty
+// value means all. No name holds a control character.
+const Unnamed = "\t"
+
+// A Panel is one query and how to show its result.
+type Panel struct {
+	// ID is unique in its dashboard.
+	ID, Title, Description string
+	Kind                   Kind
+	// Width is in 24ths of the page. The panels of a line add up to 24.
+	Width int
+	// SQL may hold the placeholders of Selection.Expand.
+	SQL string
+	// Empty says what a result without rows means.
+	Empty string
+
+	// Columns describe the result of Tiles, a Table or a Notice, in order.
+	Columns []Column
+
+	// Unit is that of a chart's values.
+	Unit Unit
+	// Series are those of a chart that are known beforehand, in order.
+	Series []Series
+}
+
+// A Kind is a way to show a result.
+type Kind int
+
+// The kinds.
+const (
+	// Tiles shows each column of one row as a large figure.
+	Tiles Kind = iota
+	// Lines takes a time and a column for each series. NULL is a gap.
+	Lines
+	// Bars takes a time, a series' name and a count, and stacks the series.
+	Bars
+	Table
+	// Notice is a table that is better empty, and is then left out where a page can do that.
+	Notice
+)
+
+// IsChart reports whether the result is drawn over time.
+func (k Kind) IsChart() bool { return k == Lines || k == Bars }
+
+// A Column is one column of a result.
+type Column struct {
+	Name string
+	Unit Unit
+	// Colour is that of a tile's figure.
+	Colour Colour
+	// Note stands under a tile's figure.
+	Note string
+	Link *Link
+}
+
+// A Unit says what a value is, and so how to write it.
+type Unit int
+
+// The units. Those from Count on are numbers, and may be NULL.
+const (
+	// Name is an outsider's name for something. Empty means that none was given.
+	Name Unit = iota
+	// Term is a word of the taxonomy, shown in its colour.
+	Term
+	Prose
+	// Message is an error's own words.
+	Message
+	// Caveat qualifies the figures in its row.
+	Caveat
+	ID
+	Time
+	Count
+	// Share is a fraction of one.
+	Share
+	Milliseconds
+	Seconds
+)
+
+// IsNumber reports whether values of the unit are numbers.
+func (u Unit) IsNumber() bool { return u >= Count }
+
+// A Link leads from a row to a dashboard, keeping the time range and the filters.
+type Link struct {
+	Dashboard string
+	// Sets are the filters that it sets, each to the row's value in the column Label(filter).
+	Sets []string
+	// Panel, if not empty, is the ID of the panel to show.
+	Panel string
+}
+
+func linkTo(dashboard string, sets ...string) *Link { return &Link{Dashboard: dashboard, Sets: sets} }

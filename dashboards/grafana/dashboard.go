@@ -1,0 +1,91 @@
+package grafana
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/grafana/grafana-foundation-sdk/go/cog"
+	"github.com/grafana/grafana-foundation-sdk/go/common"
+	"github.com/grafana/grafana-foundation-sdk/go/dashboard"
+
+	"github.com/mcp-faultline/faultline/dashboards"
+)
+
+var dataSource = common.DataSourceRef{Type: new(pluginID), Uid: new("${datasource}")}
+
+// build makes classic JSON, the one form that Grafana 11 to 13 all provision from a bare file.
+func build(d dashboards.Dashboard, all []dashboards.Dashboard) (any, error) {
+	b := dashboard.NewDashboardBuilder(d.Title). //nolint:staticcheck // Deprecated for a form that only Grafana 13 reads.
+							Uid(d.UID).Description(d.Description).Tags([]string{"faultline"}).Readonly().
+							Time("now-1h", "now").Refresh("30s").Tooltip(dashboard.DashboardCursorSyncCrosshair).
+							Variables(variables(d))
+	for _, other := range all {
+		if other.UID != d.UID {
+			b.Link(dashboard.NewDashboardLinkBuilder(other.Title).Type(dashboard.DashboardLinkTypeLink).Icon("dashboard").
+				Url("/d/" + other.UID).Tooltip(other.Description).KeepTime(true).IncludeVars(true))
+		}
+	}
+	for i, p := range d.Panels {
+		b.WithPanel(numbered{panelOf(p, d, all), uint32(i + 1), p})
+	}
+	return b.Build()
+}
+
+// selection reads the time range and the variables.
+func selection() dashboards.Selection {
+	return dashboards.Selection{
+		Since: "$__fromTime", Until: "$__toTime", Step: dashboards.StepSQL("$__fromTime", "$__toTime"),
+		Calls: narrowedBy(dashboards.SharedFilters), Sources: among("environment", "environment"),
+		Cause: among("category", dashboards.CauseFilter), Problem: among("fingerprint", dashboards.ProblemFilter),
+	}
+}
+
+func narrowedBy(filters []string) string {
+	conditions := []string{"(in_scope OR '${method:percentencode}' = 'all')"}
+	for _, filter := range filters {
+		conditions = append(conditions, among(filter, filter))
+	}
+	return strings.Join(conditions, "\n\tAND ")
+}
+
+// among is the condition of one variable. Grafana pastes a value into the SQL, and none
+// of its ways of quoting escapes a backslash; so values are hexadecimal, and whatever
+// else a URL puts in their place arrives percent-encoded.
+func among(column, variable string) string {
+	return fmt.Sprintf("$__conditionalAll(has(extractAll(decodeURLComponent('${%[1]s:percentencode}'), '[0-9A-F]+'), %[2]s), $%[1]s)", variable, valueOf(column))
+}
+
+// valueOf is the SQL for the value that a variable has for a column's name.
+func valueOf(column string) string {
+	return fmt.Sprintf("if(empty(%[1]s), '%[2]X', hex(%[1]s))", column, dashboards.Unnamed)
+}
+
+func variables(d dashboards.Dashboard) []cog.Builder[dashboard.VariableModel] {
+	option := func(text, value string) dashboard.VariableOption {
+		return dashboard.VariableOption{Text: dashboard.StringOrArrayOfString{String: &text}, Value: dashboard.StringOrArrayOfString{String: &value}}
+	}
+	list := []cog.Builder[dashboard.VariableModel]{
+		dashboard.NewDatasourceVariableBuilder("datasource").Label("Data source").Type(pluginID).Current(option("Faultline", dataSourceUID)),
+		dashboard.NewCustomVariableBuilder("method").Label("Methods").AllowCustomValue(false).
+			Values(dashboard.StringOrMap{String: new("Tool calls : default,All methods : all")}).
+			Options([]dashboard.VariableOption{option("Tool calls", "default"), option("All methods", "all")}).Current(option("Tool calls", "default")),
+	}
+	for i, filter := range slices.Concat(dashboards.SharedFilters, d.Filters) {
+		s := selection()
+		s.Calls = narrowedBy(dashboards.SharedFilters[:min(i, len(dashboards.SharedFilters))])
+		column, from := filter, "{calls}"
+		switch filter {
+		case dashboards.CauseFilter:
+			column, from = "category", "{calls} AND disposition NOT IN ('ok', 'benign')"
+		case dashboards.ProblemFilter:
+			column, from = "fingerprint", "{failures} AND disposition != 'benign'"
+		}
+		sql := s.Expand(fmt.Sprintf("SELECT toString(%[2]s) AS value, toString(if(empty(%[1]s), '(none)', %[1]s)) AS label\nFROM %[3]s\nGROUP BY %[1]s ORDER BY count() DESC LIMIT 5000",
+			column, valueOf(column), from))
+		list = append(list, dashboard.NewQueryVariableBuilder(filter).Label(dashboards.Label(filter)).Datasource(dataSource).
+			Query(dashboard.StringOrMap{String: &sql}).Refresh(dashboard.VariableRefreshOnTimeRangeChanged).Sort(dashboard.VariableSortAlphabeticalAsc).
+			Multi(true).IncludeAll(true).AllowCustomValue(false).Current(option("All", "$__all")))
+	}
+	return list
+}

@@ -1,0 +1,146 @@
+package dashboards
+
+const (
+	// refused goes by cause, whatever the status: vendors send a spent balance as 429, and a rate limit as 403.
+	refused   = `category IN ('payment_required', 'rate_limited', 'quota_exhausted')`
+	throttled = `category IN ('rate_limited', 'quota_exhausted')`
+	noRefusal = "No call was seen to be refused for payment, rate or quota."
+)
+
+func limits() Dashboard {
+	return Dashboard{
+		UID: Limits, Title: "402 and 429", Description: "Who is out of credit or over a limit, and how long they were told to wait.",
+		Panels: []Panel{{
+			ID: "totals", Title: "Totals", Kind: Tiles, Width: 24,
+			Description: "The first three count by cause, whatever the status. The statuses count whatever the cause, payment handshakes included.",
+			SQL: `
+				SELECT sumIf(calls, category = 'payment_required') AS "Payment required",
+					sumIf(calls, category = 'rate_limited') AS "Rate limited",
+					sumIf(calls, category = 'quota_exhausted') AS "Quota exhausted",
+					` + rate(refused) + ` AS "Share of calls",
+					sumIf(calls, status = 402) AS "Status 402",
+					sumIf(calls, status = 429) AS "Status 429",
+					sumIf(calls, ` + unseen + `) / nullIf(sum(calls), 0) AS "Cannot see tool errors"
+				FROM {calls}`,
+			Columns: []Column{
+				{Name: "Payment required", Unit: Count, Colour: red, Note: "waiting will not help"},
+				{Name: "Rate limited", Unit: Count, Colour: amber, Note: "wait, then slow down"},
+				{Name: "Quota exhausted", Unit: Count, Colour: brown, Note: "wait for the reset"},
+				{Name: "Share of calls", Unit: Share, Note: "those three together"},
+				{Name: "Status 402", Unit: Count, Note: "whatever the cause"},
+				{Name: "Status 429", Unit: Count, Note: "whatever the cause"},
+				{Name: "Cannot see tool errors", Unit: Share, Note: "of calls"},
+			},
+		}, {
+			ID: "causes", Title: "By cause", Kind: Bars, Width: 8, Unit: Count,
+			Description: "What the error said, whatever its status.",
+			Empty:       noRefusal,
+			SQL:         stacked(`category`, `sum(calls)`, `{calls by period} AND `+refused),
+			Series:      categories(),
+		}, {
+			ID: "statuses", Title: "By literal status", Kind: Bars, Width: 8, Unit: Count,
+			Description: "Every 402 and 429, and refusals that came as neither.",
+			Empty:       noRefusal,
+			SQL: stacked(`multiIf(status IN (402, 429), toString(status), status = 0, 'none stated', 'another status')`, `sum(calls)`,
+				`{calls by period} AND (`+refused+` OR status IN (402, 429))`),
+			Series: []Series{{"402", red}, {"429", amber}, {"another status", blue}, {"none stated", slate}},
+		}, {
+			ID: "by-server", Title: "By server", Kind: Bars, Width: 8, Unit: Count,
+			Description: "Calls refused for payment, rate or quota.",
+			Empty:       noRefusal,
+			SQL:         stackedLargest(`server`, `sum(calls)`, `{calls by period} AND `+refused),
+			Series:      []Series{others},
+		}, {
+			ID: "servers", Title: "Servers", Kind: Table, Width: 24,
+			Description: "One tenant of many points to that tenant's plan; all of them, to a shared key or account.",
+			Empty:       noRefusal,
+			SQL: `
+				SELECT server AS "Server", ` + refusals + `,
+					if(uniqExactIf(tenant, tenant != '') = 0, '', format('{} of {}', uniqExactIf(tenant, tenant != '' AND ` + refused + `), uniqExactIf(tenant, tenant != ''))) AS "Tenants hit",
+					` + caveat + ` AS "Caveat"
+				FROM {calls}
+				GROUP BY server HAVING countIf(` + refused + `) > 0
+				ORDER BY sumIf(calls, ` + refused + `) DESC, server LIMIT 15`,
+			Columns: withRefusals([]Column{{Name: "Server", Link: linkTo(Limits, "server")}}, Column{Name: "Tenants hit"}, Column{Name: "Caveat", Unit: Caveat}),
+		}, {
+			ID: "tenants", Title: "Tenants", Kind: Table, Width: 12,
+			Description: "The 10 refused most, with the share of their calls to that server.",
+			Empty:       noRefusal,
+			SQL:         refusedMost("tenant"),
+			Columns:     withRefusals([]Column{{Name: "Tenant", Link: linkTo(Causes, "server", "tenant")}, {Name: "Server"}}),
+		}, {
+			ID: "credentials", Title: "Credentials", Kind: Table, Width: 12,
+			Description: "Vendors limit by key. These are the keys' names, never the keys.",
+			Empty:       noRefusal,
+			SQL:         refusedMost("credential"),
+			Columns:     withRefusals([]Column{{Name: "Credential"}, {Name: "Server"}}),
+		}, {
+			ID: "waits", Title: "Stated waits", Kind: Table, Width: 14,
+			Description: "From Retry-After, reset headers or the message. A gateway may drop a wait that the server sent.",
+			Empty:       "No call was seen to be refused for rate or quota.",
+			SQL: `
+				SELECT server AS "Server", category AS "Cause", sum(weight) AS "Calls",
+					sumIf(weight, retry_after_seconds IS NOT NULL) / sum(weight) AS "With a wait",
+					quantileExactWeighted(0.5)(retry_after_seconds, toUInt64(weight * 100)) AS "Median",
+					max(retry_after_seconds) AS "Longest",
+					if(count(retry_after_seconds) = 0, 'no wait was visible', '') AS "Caveat"
+				FROM {failures} AND ` + throttled + `
+				GROUP BY server, category ORDER BY "Calls" DESC, server, category LIMIT 10`,
+			Columns: []Column{
+				{Name: "Server", Link: linkTo(Causes, "server", CauseFilter)}, {Name: "Cause", Unit: Term}, {Name: "Calls", Unit: Count},
+				{Name: "With a wait", Unit: Share}, {Name: "Median", Unit: Seconds}, {Name: "Longest", Unit: Seconds}, {Name: "Caveat", Unit: Caveat},
+			},
+		}, {
+			ID: "pairs", Title: "Cause against status", Kind: Table, Width: 10,
+			Description: "Where the two disagree, act on the cause.",
+			Empty:       noRefusal,
+			SQL: `
+				SELECT category AS "Cause", if(status = 0, '', toString(status)) AS "Status", disposition AS "Retry", sum(calls) AS "Calls"
+				FROM {calls} AND (` + refused + ` OR status IN (402, 429))
+				GROUP BY category, status, disposition ORDER BY "Calls" DESC, category, status LIMIT 10`,
+			Columns: []Column{{Name: "Cause", Unit: Term}, {Name: "Status"}, {Name: "Retry", Unit: Term}, {Name: "Calls", Unit: Count}},
+		}, {
+			ID: "wasted", Title: "Wasted calls", Kind: Table, Width: 24,
+			Description: "Refused calls that the caller had been told not to make: to the same tool within five minutes of a fatal refusal, or before a stated wait was over. It takes a user or a session to tell, and sampling hides some.",
+			Empty:       noRefusal,
+			// Each call is two moments, its start and its answer, so that a call is judged by
+			// the answers that had come when it started: parallel calls are no retries.
+			SQL: `
+				SELECT client AS "Client", server AS "Server", sum(weight) AS "Refused",
+					if(countIf(named) = 0, NULL, sumIf(weight, named AND repeated)) AS "Repeated a fatal failure",
+					if(countIf(named) = 0, NULL, sumIf(weight, named AND early AND NOT repeated)) AS "Retried before the wait",
+					sumIf(weight, named AND (repeated OR early)) / nullIf(sumIf(weight, named), 0) AS "Share wasted",
+					multiIf(countIf(named) = 0, 'no user or session to tell by', countIf(NOT named) > 0, 'some calls name no user or session', '') AS "Caveat"
+				FROM (
+					SELECT client, server, weight, caller != '' AS named, answer,
+						toUnixTimestamp64Micro(time) / 1e6 + answer * ifNull(duration_ms, 0) / 1000 AS moment,
+						moment < max(if(answer AND disposition = 'fatal', moment + 300, 0)) OVER so_far AS repeated,
+						moment < max(if(answer, moment + ifNull(retry_after_seconds, 0), 0)) OVER so_far AS early
+					FROM (SELECT *, arrayJoin([0, 1]) AS answer FROM {failures} AND ` + refused + `)
+					WINDOW so_far AS (PARTITION BY cityHash64(caller, tenant, credential, server, tool) ORDER BY moment, answer ROWS UNBOUNDED PRECEDING))
+				WHERE NOT answer
+				GROUP BY client, server ORDER BY "Repeated a fatal failure" + "Retried before the wait" DESC, "Refused" DESC, client, server LIMIT 10`,
+			Columns: []Column{
+				{Name: "Client"}, {Name: "Server", Link: linkTo(Limits, "server")}, {Name: "Refused", Unit: Count},
+				{Name: "Repeated a fatal failure", Unit: Count}, {Name: "Retried before the wait", Unit: Count},
+				{Name: "Share wasted", Unit: Share}, {Name: "Caveat", Unit: Caveat},
+			},
+		}, blindSpots()},
+	}
+}
+
+var refusals = `sumIf(calls, category = 'payment_required') AS "Payment", sumIf(calls, category = 'rate_limited') AS "Rate",
+					sumIf(calls, category = 'quota_exhausted') AS "Quota", ` + rate(refused) + ` AS "Of its calls"`
+
+func withRefusals(before []Column, after ...Column) []Column {
+	columns := append(before, Column{Name: "Payment", Unit: Count}, Column{Name: "Rate", Unit: Count}, Column{Name: "Quota", Unit: Count}, Column{Name: "Of its calls", Unit: Share})
+	return append(columns, after...)
+}
+
+func refusedMost(dimension string) string {
+	return `
+				SELECT ` + dimension + ` AS "` + Label(dimension) + `", server AS "Server", ` + refusals + `
+				FROM {calls}
+				GROUP BY ` + dimension + `, server HAVING countIf(` + refused + `) > 0
+				ORDER BY sumIf(calls, ` + refused + `) DESC, ` + dimension + `, server LIMIT 10`
+}

@@ -1,0 +1,95 @@
+package dashboards
+
+func pipeline() Dashboard {
+	const bySource = " Covers every method; of the filters, only the environment applies."
+	return Dashboard{
+		UID: Pipeline, Title: "Pipeline", Description: "Is the wiring right? What each source sends, and what it leaves out.",
+		Panels: []Panel{{
+			ID: "totals", Title: "Totals", Kind: Tiles, Width: 24,
+			Description: "Failures with no evidence want better telemetry; unmatched ones want a rule.",
+			SQL: `
+				SELECT "Sources", "Newest call", "Cause known", "No evidence", "Unmatched", "Cannot see tool errors"
+				FROM (
+					SELECT uniqExact(source) AS "Sources", if(count() = 0, NULL, greatest({now} - max(last_seen), 0)) AS "Newest call"
+					FROM {sources}) AS wiring
+				CROSS JOIN (
+					WITH nullIf(sumIf(calls, ` + failed + `), 0) AS failures
+					SELECT sumIf(calls, ` + failed + ` AND basis NOT IN ('none', 'unmatched')) / failures AS "Cause known",
+						sumIf(calls, basis = 'none') / failures AS "No evidence",
+						sumIf(calls, basis = 'unmatched') / failures AS "Unmatched",
+						sumIf(calls, ` + unseen + `) / nullIf(sum(calls), 0) AS "Cannot see tool errors"
+					FROM {calls}) AS evidence`,
+			Columns: []Column{
+				{Name: "Sources", Unit: Count, Note: "heard from in the range"},
+				{Name: "Newest call", Unit: Seconds, Note: "before the range's end"},
+				{Name: "Cause known", Unit: Share, Colour: green, Note: "of failures"},
+				{Name: "No evidence", Unit: Share, Colour: slate, Note: "fix the telemetry"},
+				{Name: "Unmatched", Unit: Share, Colour: orange, Note: "write a rule"},
+				{Name: "Cannot see tool errors", Unit: Share, Note: "of calls"},
+			},
+		}, {
+			ID: "sources", Title: "Sources", Kind: Table, Width: 24,
+			Description: "Every source of the past week, the longest silent first. A call is counted here by each source that saw it, unweighted." + bySource,
+			Empty:       "No source has sent anything for a week.",
+			SQL: `
+				SELECT source AS "Source", emitter AS "Emitter", signal AS "Signal", greatest({now} - latest, 0) AS "Silent for",
+					in_range AS "Calls seen", in_range / nullIf(stands_for, 0) AS "Sampled at",
+					failed AS "Failures", 1 - bare / nullIf(failed, 0) AS "With evidence",
+					arrayStringConcat(arrayFilter(text -> text != '', [
+						if(in_range = 0, 'nothing in this range', ''),
+						if(unseen > 0, 'cannot see tool errors', ''),
+						if(only_failures, 'failures only: no rate', ''),
+						if(in_range > 0 AND evidence_only = in_range, 'only adds evidence', '')]), '; ') AS "Caveat"
+				FROM (SELECT source, emitter, signal, max(last_seen) AS latest FROM {sources of the week} GROUP BY ALL) AS week
+				LEFT JOIN (
+					SELECT source, emitter, signal, sum(seen) AS in_range, sum(weight) AS stands_for, sum(failures) AS failed, sum(no_evidence) AS bare,
+						sum(blind) AS unseen, max(failures_only) AS only_failures, sum(uncounted) AS evidence_only
+					FROM {sources} GROUP BY ALL) AS shown USING (source, emitter, signal)
+				ORDER BY intDiv("Silent for", 60) DESC, in_range DESC, source LIMIT 500`,
+			Columns: []Column{
+				{Name: "Source"}, {Name: "Emitter"}, {Name: "Signal"}, {Name: "Silent for", Unit: Seconds},
+				{Name: "Calls seen", Unit: Count}, {Name: "Sampled at", Unit: Share},
+				{Name: "Failures", Unit: Count}, {Name: "With evidence", Unit: Share}, {Name: "Caveat", Unit: Caveat},
+			},
+		}, blindSpots(), {
+			ID: "volume", Title: "Calls seen by source", Kind: Bars, Width: 12, Unit: Count,
+			Description: "Unweighted." + bySource,
+			Empty:       noCalls,
+			SQL:         stackedLargest(`source`, `sum(seen)`, `{sources by period}`),
+			Series:      []Series{others},
+		}, {
+			ID: "evidence", Title: "What named the cause", Kind: Bars, Width: 12, Unit: Count,
+			Description: "Failures by the evidence that decided. The last two kinds have no known cause.",
+			Empty:       noFailures,
+			SQL:         stacked(`if(basis = 'none', 'no evidence', basis)`, `sum(calls)`, `{calls by period} AND `+failed),
+			Series:      []Series{{"code", green}, {"text", teal}, {"status", sky}, {"unmatched", orange}, {"no evidence", slate}},
+		}, {
+			ID: "fields", Title: "Missing fields", Kind: Table, Width: 24,
+			Description: "The share of each source's calls for which no hop gave the field. Map your own attribute names under attributes in the configuration." + bySource,
+			Empty:       noCalls,
+			SQL: `
+				SELECT source AS "Source", sum(seen) AS "Calls seen",
+					sum(no_server) / sum(seen) AS "No server", sum(no_tool) / sum(seen) AS "No tool", sum(no_tenant) / sum(seen) AS "No tenant",
+					sum(no_client) / sum(seen) AS "No client", sum(no_caller) / sum(seen) AS "No user or session"
+				FROM {sources}
+				GROUP BY source ORDER BY "Calls seen" DESC, source LIMIT 500`,
+			Columns: []Column{
+				{Name: "Source"}, {Name: "Calls seen", Unit: Count}, {Name: "No server", Unit: Share}, {Name: "No tool", Unit: Share},
+				{Name: "No tenant", Unit: Share}, {Name: "No client", Unit: Share}, {Name: "No user or session", Unit: Share},
+			},
+		}, {
+			ID: "unmatched", Title: "Messages that want a rule", Kind: Table, Width: 24,
+			Description: "No rule knows these. Add one to the configuration, and run faultline reclassify.",
+			Empty:       "Every message matched a rule.",
+			SQL: `
+				SELECT fingerprint AS "Problem", argMax(message, time) AS "Latest message", ` + where + ` AS "Where",
+					` + callers + ` AS "Callers", sum(weight) AS "Failures", toDateTime(max(time)) AS "Last seen"
+				FROM {failures} AND basis = 'unmatched'
+				GROUP BY fingerprint ORDER BY "Failures" DESC, fingerprint LIMIT 15`,
+			Columns: []Column{
+				{Name: "Problem", Unit: ID, Link: toFailures}, {Name: "Latest message", Unit: Message}, {Name: "Where", Unit: Prose},
+				{Name: "Callers", Unit: Count}, {Name: "Failures", Unit: Count}, {Name: "Last seen", Unit: Time},
+			},
+		}},
+	}
+}

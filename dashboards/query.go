@@ -1,0 +1,162 @@
+package dashboards
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mcp-faultline/faultline/internal/emitter"
+	"github.com/mcp-faultline/faultline/internal/summary"
+)
+
+// A Selection is what a viewer has chosen, each part as an SQL expression.
+type Selection struct {
+	// Since and Until are DateTimes, and Step is in seconds.
+	Since, Until, Step string
+	// Calls is a condition on the views calls and failures, and Sources one on the view sources.
+	Calls, Sources string
+	// Cause and Problem are the conditions of CauseFilter and ProblemFilter.
+	Cause, Problem string
+}
+
+// Expand replaces the placeholders in a panel's SQL. Those that name a view end in
+// a WHERE clause, so AND may follow them.
+func (s Selection) Expand(sql string) string {
+	view := func(name, since, step, where string) string {
+		return fmt.Sprintf("%s(since = %s, until = %s%s) WHERE %s", name, since, s.Until, step, where)
+	}
+	totals, stepped := ", step = 0", ", step = "+s.Step
+	return strings.NewReplacer(
+		"{calls}", view("calls", s.Since, totals, s.Calls),
+		"{calls by period}", view("calls", s.Since, stepped, s.Calls),
+		"{failures}", view("failures", s.Since, "", s.Calls),
+		"{failures ever}", view("failures", "toDateTime(86400)", "", s.Calls),
+		"{sources}", view("sources", s.Since, totals, s.Sources),
+		"{sources by period}", view("sources", s.Since, stepped, s.Sources),
+		"{sources of the week}", view("sources", "least("+s.Since+", "+s.Until+" - 604800)", totals, s.Sources),
+		"{period}", "toDateTime(intDiv(toUInt32(time), "+s.Step+") * "+s.Step+", 'UTC')",
+		"{step}", s.Step,
+		"{now}", "least("+s.Until+", now())",
+		"{cause}", s.Cause,
+		"{problem}", s.Problem,
+		"\n\t\t\t\t", "\n", // The indentation that SQL has in these files.
+	).Replace(strings.TrimSpace(sql))
+}
+
+// Select returns the selection of a scope with both ends set. Its names may include
+// those of CauseFilter and ProblemFilter.
+func Select(scope summary.Scope) Selection {
+	among := func(column, filter string) string {
+		var quoted []string
+		for _, name := range scope.Names[filter] {
+			quoted = append(quoted, summary.Quote(name))
+		}
+		if len(quoted) == 0 {
+			return "true"
+		}
+		return column + " IN (" + strings.Join(quoted, ", ") + ")"
+	}
+	return Selection{
+		Since: fmt.Sprintf("toDateTime(%d)", scope.Since.Unix()), Until: fmt.Sprintf("toDateTime(%d)", scope.Until.Unix()),
+		Step:  strconv.Itoa(int(Step(scope.Until.Sub(scope.Since)).Seconds())),
+		Calls: scope.Where(), Sources: among("environment", "environment") + " AND " + among("source", "source"),
+		Cause: among("category", CauseFilter), Problem: among("fingerprint", ProblemFilter),
+	}
+}
+
+// A Query is a panel's SQL, ready to run.
+type Query struct{ Dashboard, Panel, SQL string }
+
+// Queries lists every panel's SQL, as the pages run it for a scope with both ends set.
+func Queries(all []Dashboard, scope summary.Scope) []Query {
+	var queries []Query
+	for _, dashboard := range all {
+		for _, panel := range dashboard.Panels {
+			queries = append(queries, Query{dashboard.UID, panel.ID, Select(scope).Expand(panel.SQL)})
+		}
+	}
+	return queries
+}
+
+// A chart has at least minPeriods periods, which makes a step whole hours from two
+// days on: only then do the views read hourly rollups.
+const minPeriods = 48
+
+// steps, in seconds, are whole buckets, and divide an hour or are whole hours.
+var steps = []int{5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 2 * 3600, 6 * 3600, 12 * 3600, 86400, 7 * 86400}
+
+// Step returns the length of a chart's periods for a range of the given length.
+func Step(length time.Duration) time.Duration {
+	longer, _ := slices.BinarySearch(steps, int(length.Seconds())/minPeriods+1)
+	return time.Duration(steps[max(longer-1, 0)]) * time.Second
+}
+
+// StepSQL is Step, for a range that is known only as two SQL expressions.
+func StepSQL(since, until string) string {
+	return fmt.Sprintf("toUInt32(roundDown(intDiv(%s - %s, %d), %s))", until, since, minPeriods, strings.ReplaceAll(fmt.Sprint(steps), " ", ", "))
+}
+
+// Label is a filter's name as people read it, and that of its column in a result.
+func Label(filter string) string { return strings.ToUpper(filter[:1]) + filter[1:] }
+
+// Pieces of SQL that panels share, so that a figure means the same on each.
+const (
+	failed = `disposition IN ('retryable', 'fatal', 'unknown')`
+	// divisor is NULL, and so is a rate, where no call counts towards rates.
+	divisor = `nullIf(sumIf(rated, disposition != 'benign'), 0)`
+	// unseen calls would look like successes if the tool had returned an error.
+	unseen = `blind AND method = 'tools/call'`
+	// caveat qualifies a row's failure rate.
+	caveat = `arrayStringConcat(arrayFilter(text -> text != '', [
+					if(countIf(` + unseen + `) > 0, 'cannot see tool errors', ''),
+					multiIf(sum(rated) = 0, 'failures only: no rate', countIf(rated = 0) > 0, 'rate omits failures-only sources', '')]), '; ')`
+	// callers is NULL, not 0, where no failure named one.
+	callers = `nullIf(uniqExactIf(tenant, caller, caller != ''), 0)`
+)
+
+func rate(condition string) string { return "sumIf(rated, " + condition + ") / " + divisor }
+
+// stacked is the SQL of Bars. Empty periods are filled in, because Grafana makes
+// bars as wide as the least distance between two.
+func stacked(series, count, from string) string {
+	return `
+				SELECT {period} AS period, toString(` + series + `) AS series, toFloat64(` + count + `) AS value
+				FROM ` + from + `
+				GROUP BY period, series` + filled
+}
+
+const filled = `
+				ORDER BY period WITH FILL STEP {step} INTERPOLATE (series)`
+
+// stackedLargest is like stacked, for series of any number. It sums all but the largest into one.
+func stackedLargest(series, count, from string) string {
+	return `
+				SELECT period, if(place <= ` + strconv.Itoa(len(Palette)-1) + `, if(name = '', '(none)', name), '` + others.Name + `') AS series, sum(part) AS value
+				FROM (
+					SELECT *, dense_rank() OVER (ORDER BY total DESC, name) AS place
+					FROM (
+						SELECT {period} AS period, toString(` + series + `) AS name, toFloat64(` + count + `) AS part, sum(part) OVER (PARTITION BY name) AS total
+						FROM ` + from + `
+						GROUP BY period, name))
+				GROUP BY period, series` + filled
+}
+
+// lookUp is the SQL for what a table says about a column's value.
+func lookUp(column string, table map[string]string, otherwise string) string {
+	var keys, values []string
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		keys, values = append(keys, literal(key)), append(values, literal(table[key]))
+	}
+	return fmt.Sprintf("transform(%s, [%s], [%s], %s)", column, strings.Join(keys, ", "), strings.Join(values, ", "), literal(otherwise))
+}
+
+// literal quotes Faultline's own text, leaving it readable. Anybody else's needs summary.Quote.
+func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// fixFor is the SQL for the setting that lets an emitter see tool errors.
+func fixFor(column string) string {
+	return lookUp(column, emitter.Fixes(), "put faultline tap in front of the server")
+}
