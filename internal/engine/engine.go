@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -31,10 +32,15 @@ type Engine struct {
 	// databases whose name starts with "faultline".
 	URL, ReaderURL string
 
-	dir, addr, library string
-	lock               *os.File
-	stop               context.CancelFunc
-	stopped            chan struct{}
+	dir, library string
+	lock         *os.File
+	// Clients connect to listener, and are relayed to the current process's innerAddr.
+	listener  net.Listener
+	innerAddr atomic.Pointer[string]
+	hangUp    context.Context
+	hangUpNow context.CancelFunc
+	stop      context.CancelFunc
+	stopped   chan struct{}
 }
 
 // Start runs the engine on dir and returns once it answers. An empty addr, or
@@ -51,9 +57,19 @@ func Start(ctx context.Context, dir, addr string) (*Engine, error) {
 	if e.lock, err = Lock(ctx, e.dir, 3*time.Second); err != nil {
 		return nil, err
 	}
-	p, err := e.launchFirst(ctx, cmp.Or(addr, "127.0.0.1:0"))
-	if err != nil {
+	if e.listener, err = net.Listen("tcp", cmp.Or(addr, anyPort)); err != nil {
 		e.lock.Close()
+		return nil, fmt.Errorf("ClickHouse cannot listen: %w", err)
+	}
+	e.hangUp, e.hangUpNow = context.WithCancel(context.Background())
+	e.innerAddr.Store(new(""))
+	go e.relay()
+	var p *process
+	if err = errors.Join(os.Chmod(e.dir, 0o700), e.writeFiles()); err == nil {
+		p, err = e.launch(ctx)
+	}
+	if err != nil {
+		e.release()
 		return nil, err
 	}
 	ctx, e.stop = context.WithCancel(context.Background())
@@ -61,16 +77,12 @@ func Start(ctx context.Context, dir, addr string) (*Engine, error) {
 	return e, nil
 }
 
-func (e *Engine) launchFirst(ctx context.Context, addr string) (*process, error) {
-	listener, err := net.Listen("tcp", addr)
-	if err != nil {
-		return nil, fmt.Errorf("ClickHouse cannot listen: %w", err)
-	}
-	e.addr = listener.Addr().String()
-	if err := errors.Join(listener.Close(), os.Chmod(e.dir, 0o700), e.writeFiles()); err != nil {
-		return nil, err
-	}
-	return e.launch(ctx)
+const anyPort = "127.0.0.1:0"
+
+func (e *Engine) release() {
+	e.hangUpNow()
+	e.listener.Close()
+	e.lock.Close()
 }
 
 // Attach returns the URL of the engine on dir: the one that another process is
@@ -96,7 +108,7 @@ func Attach(ctx context.Context, dir string) (url string, release func(), err er
 func (e *Engine) Stop() {
 	e.stop()
 	<-e.stopped
-	e.lock.Close()
+	e.release()
 }
 
 func (e *Engine) supervise(ctx context.Context, p *process) {
@@ -149,7 +161,13 @@ func (e *Engine) launch(ctx context.Context) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	host, port, _ := net.SplitHostPort(e.addr)
+	free, err := net.Listen("tcp", anyPort)
+	if err != nil {
+		return nil, err
+	}
+	e.innerAddr.Store(new(free.Addr().String()))
+	host, port, _ := net.SplitHostPort(free.Addr().String())
+	free.Close()
 	p := &process{exited: make(chan struct{}), Cmd: exec.Command(self, childCommand, e.library,
 		"--path="+filepath.Join(e.dir, "store"), "--config-file="+filepath.Join(e.dir, "config.xml"),
 		"--listen_host="+host, "--tcp_port="+port, "--query="+statements)}
@@ -187,6 +205,7 @@ func (e *Engine) shutDown(p *process) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	_ = e.exec(ctx, "KILL QUERY WHERE trim(query) = '"+keepAlive+"'")
+	e.hangUpNow()
 	select {
 	case <-p.exited:
 	case <-ctx.Done():

@@ -40,7 +40,7 @@ func (e *Engine) writeFiles() error {
 	}
 	reader := digest("reader " + admin)[:32]
 	address := func(user, password string) string {
-		return (&url.URL{Scheme: "clickhouse", User: url.UserPassword(user, password), Host: e.addr}).String()
+		return (&url.URL{Scheme: "clickhouse", User: url.UserPassword(user, password), Host: e.listener.Addr().String()}).String()
 	}
 	e.URL, e.ReaderURL = address("faultline", admin), address("reader", reader)
 	users := strings.NewReplacer("{{admin}}", digest(admin), "{{reader}}", digest(reader)).Replace(usersConfig)
