@@ -42,6 +42,13 @@ func (r *Receiver) Handler(gate guard.Gate) http.Handler {
 	handle("/v1/traces", func(x exchange) error { return x.export(TracesProtobuf, TracesJSON, "rejectedSpans") })
 	handle("/v1/logs", func(x exchange) error { return x.export(LogsProtobuf, LogsJSON, "rejectedLogRecords") })
 	handle("/v1/events", exchange.events)
+	handle("/v1/dead-letters/replay", func(x exchange) error {
+		replayed, err := r.Queue.ReplayDeadLetters(x.request.Context())
+		if err == nil {
+			x.answerJSON(http.StatusOK, map[string]int{"replayed": replayed})
+		}
+		return err
+	})
 	// Accepted, so that an exporter pointed here for every signal logs no errors.
 	handle("/v1/metrics", func(x exchange) error {
 		r.Metrics.Dropped.Add("metrics_request", 1)

@@ -15,18 +15,19 @@ import (
 )
 
 type cli struct {
-	Serve      serveCmd      `cmd:"" help:"Run the pipeline."`
-	Demo       demoCmd       `cmd:"" help:"Run the pipeline on made-up traffic, with two incidents."`
-	Report     reportCmd     `cmd:"" help:"Say why calls failed."`
-	Tap        tapCmd        `cmd:"" help:"Report the failures that a gateway hides, from in front of a server."`
-	Dashboards dashboardsCmd `cmd:"" help:"Write Grafana's dashboards, alert rules and data source."`
-	Alerts     alertsCmd     `cmd:"" help:"Send a test alert."`
-	Send       sendCmd       `cmd:"" help:"Send files of OTLP or events to a running server."`
-	Reclassify reclassifyCmd `cmd:"" help:"Apply today's rules to stored failures."`
-	SQL        sqlCmd        `cmd:"" name:"sql" help:"Run a query on the store."`
-	Clickhouse clickhouseCmd `cmd:"" help:"Run the embedded ClickHouse alone."`
-	Classify   classifyCmd   `cmd:"" help:"Name the cause of each event in a file."`
-	Rules      rulesCmd      `cmd:"" help:"Work with your own classification rules."`
+	Serve       serveCmd       `cmd:"" help:"Run the pipeline."`
+	Demo        demoCmd        `cmd:"" help:"Run the pipeline on made-up traffic, with two incidents."`
+	Report      reportCmd      `cmd:"" help:"Say why calls failed."`
+	Tap         tapCmd         `cmd:"" help:"Report the failures that a gateway hides, from in front of a server."`
+	Dashboards  dashboardsCmd  `cmd:"" help:"Write Grafana's dashboards, alert rules and data source."`
+	Alerts      alertsCmd      `cmd:"" help:"Send a test alert."`
+	Send        sendCmd        `cmd:"" help:"Send files of OTLP or events to a running server."`
+	Reclassify  reclassifyCmd  `cmd:"" help:"Apply today's rules to stored failures."`
+	DeadLetters deadLettersCmd `cmd:"" help:"See or replay what could not be stored."`
+	SQL         sqlCmd         `cmd:"" name:"sql" help:"Run a query on the store."`
+	Clickhouse  clickhouseCmd  `cmd:"" help:"Run the embedded ClickHouse alone."`
+	Classify    classifyCmd    `cmd:"" help:"Name the cause of each event in a file."`
+	Rules       rulesCmd       `cmd:"" help:"Work with your own classification rules."`
 
 	Version kong.VersionFlag `help:"Print the version." env:"-"`
 }

@@ -58,24 +58,24 @@ func (q *Queue) DeadLetters(ctx context.Context, each func(DeadLetter) error) er
 	return nil
 }
 
-// ClearDeadLetters removes the letters that are there now, first queueing each again if
-// replay is set. One that still cannot be stored comes back.
-func (q *Queue) ClearDeadLetters(ctx context.Context, replay bool) (cleared int, err error) {
+// ReplayDeadLetters queues again the letters that are there now. One that still cannot be stored comes back.
+func (q *Queue) ReplayDeadLetters(ctx context.Context) (replayed int, err error) {
 	stream, err := q.js.Stream(ctx, deadStream)
 	if err != nil {
 		return 0, err
 	}
 	err = q.DeadLetters(ctx, func(letter DeadLetter) error {
-		if replay && len(letter.Data) > 0 {
-			id := fmt.Sprint("replay ", letter.Time.UnixNano(), letter.Sequence)
-			if _, err := q.js.Publish(ctx, letter.Subject, letter.Data, jetstream.WithMsgID(id)); err != nil {
-				return err
-			}
+		if len(letter.Data) == 0 {
+			return nil // Only the reason was kept.
 		}
-		cleared++
+		id := fmt.Sprint("replay ", letter.Time.UnixNano(), letter.Sequence)
+		if _, err := q.js.Publish(ctx, letter.Subject, letter.Data, jetstream.WithMsgID(id)); err != nil {
+			return err
+		}
+		replayed++
 		return stream.DeleteMsg(ctx, letter.Sequence)
 	})
-	return cleared, err
+	return replayed, err
 }
 
 // Identify names a message, the same on every delivery, and says when it was published.

@@ -128,7 +128,7 @@ func (q *Queue) createStreams(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	dead := stream(deadStream, deadSubject, max(o.MaxBytes/8, 4<<20))
-	dead.Retention = jetstream.LimitsPolicy
+	dead.Retention, dead.MaxAge = jetstream.LimitsPolicy, 30*24*time.Hour
 	if _, err = q.js.CreateOrUpdateStream(ctx, dead); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/guard"
+	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/summary"
 )
 
@@ -18,6 +19,7 @@ func (s *Server) uiHandler() (http.Handler, error) {
 	}
 	private := http.NewServeMux()
 	private.Handle("GET /metrics", s.Metrics.Handler)
+	private.HandleFunc("GET /api/v1/dead-letters", s.deadLetters)
 	if s.options.Roles.UI {
 		private.HandleFunc("GET /api/v1/summary", s.summary)
 		s.serveReport(private)
@@ -60,4 +62,20 @@ func (s *Server) summary(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(result)
+}
+
+// deadLetters writes one letter a line.
+func (s *Server) deadLetters(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "application/jsonl")
+	lines, started := json.NewEncoder(w), false
+	err := s.Queue.DeadLetters(r.Context(), func(letter queue.DeadLetter) error {
+		started = true
+		return lines.Encode(letter)
+	})
+	if err != nil && started {
+		panic(http.ErrAbortHandler) // A list cut short must not look whole.
+	}
+	if err != nil {
+		http.Error(w, "NATS: "+err.Error(), http.StatusServiceUnavailable)
+	}
 }

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/mcp-faultline/faultline/internal/queue"
+)
+
+type deadLettersCmd struct {
+	List   listLettersCmd   `cmd:"" default:"withargs" help:"Show what could not be stored, and why."`
+	Replay replayLettersCmd `cmd:"" help:"Queue every dead letter again."`
+}
+
+func (*deadLettersCmd) Help() string { return "Example:\n\n\tfaultline dead-letters list" }
+
+type listLettersCmd struct {
+	URL    string `help:"The server's UI address." default:"http://127.0.0.1:4380"`
+	Format string `help:"text, or json for one letter a line with its data in base64." enum:"text,json" default:"text"`
+	clientFlags
+}
+
+func (*listLettersCmd) Help() string {
+	return "It takes the read token. Letters are kept for 30 days.\n\nExample:\n\n\tfaultline dead-letters list --format json"
+}
+
+func (c *listLettersCmd) Run(ctx context.Context) error {
+	body, err := c.call(ctx, http.MethodGet, c.URL, "/api/v1/dead-letters")
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	if c.Format == "json" {
+		_, err := io.Copy(os.Stdout, body)
+		return err
+	}
+	for letters, count := json.NewDecoder(body), 0; ; count++ {
+		var letter queue.DeadLetter
+		if err := letters.Decode(&letter); errors.Is(err, io.EOF) {
+			fmt.Fprintln(os.Stderr, "dead letters:", count)
+			return nil
+		} else if err != nil {
+			return err
+		}
+		fmt.Printf("%s  %s  %d bytes  %q\n", letter.Time.UTC().Format(time.RFC3339), letter.Subject, len(letter.Data), letter.Reason)
+	}
+}
+
+type replayLettersCmd struct {
+	URL string `help:"The server's OTLP/HTTP address." default:"http://127.0.0.1:4318"`
+	clientFlags
+}
+
+func (*replayLettersCmd) Help() string {
+	return "It takes an ingest token. What still cannot be stored becomes a dead letter again.\n\nExample:\n\n\tfaultline dead-letters replay"
+}
+
+func (c *replayLettersCmd) Run(ctx context.Context) error {
+	body, err := c.call(ctx, http.MethodPost, c.URL, "/v1/dead-letters/replay")
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	var answer struct{ Replayed int }
+	if err := json.NewDecoder(body).Decode(&answer); err != nil {
+		return err
+	}
+	fmt.Println("replayed:", answer.Replayed)
+	return nil
+}
+
+// call returns the body of a running server's answer, if that is 200.
+func (f clientFlags) call(ctx context.Context, method, base, path string) (io.ReadCloser, error) {
+	client, err := f.httpClient()
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(base, "/")+path, nil)
+	if err != nil {
+		return nil, err
+	}
+	if f.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+f.Token)
+	}
+	answer, err := client.Do(request)
+	if err != nil {
+		return nil, fmt.Errorf("%w; is faultline serve running at --url?", err)
+	}
+	if answer.StatusCode != http.StatusOK {
+		defer answer.Body.Close()
+		text, _ := io.ReadAll(io.LimitReader(answer.Body, 500))
+		return nil, fmt.Errorf("%s answered %s: %q", request.URL.Redacted(), answer.Status, strings.TrimSpace(string(text)))
+	}
+	return answer.Body, nil
+}
