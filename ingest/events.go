@@ -112,6 +112,8 @@ func (r *Receiver) acceptMessages(ctx context.Context, messages []jetstream.Msg)
 		var kept []byte
 		if r.Classifier == nil {
 			kept = []byte(redact.Text(bad.String()))
+		} else {
+			reason = errors.New("an event is not valid; with --no-text, neither it nor the cause is kept")
 		}
 		if err := r.Queue.Bury(ctx, id, m.Subject(), kept, reason); err != nil {
 			return err

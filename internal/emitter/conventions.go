@@ -16,7 +16,9 @@ const ToolsCall = "tools/call"
 var conventions = profile{
 	name: "otel",
 	matches: func(s *Span) bool {
-		return s.Has("mcp.method.name", "mcp.method") || strings.HasPrefix(s.Name, ToolsCall)
+		// The name alone is not enough: agentgateway 1.4 names a bare child span so, after the backend.
+		return s.Has("mcp.method.name", "mcp.method") ||
+			strings.HasPrefix(s.Name, ToolsCall) && s.Has("gen_ai.tool.name", "mcp.tool.name", "mcp.session.id", "jsonrpc.request.id", "rpc.method")
 	},
 	read: func(s *Span, r *Report) bool {
 		if r.Method == "" {

@@ -153,6 +153,8 @@ var envoy = profile{
 		}
 		if _, text, ok := strings.Cut(r.Evidence.Error, "tool returned isError=true"); ok {
 			r.Evidence.Error = strings.TrimPrefix(text, ": ")
+		} else if strings.HasSuffix(r.Evidence.Error, "non-200 status code") {
+			r.Evidence.Error = "" // The status is lost, and may as well have been a 402 as a 502.
 		}
 		return true
 	},

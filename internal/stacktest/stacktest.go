@@ -5,17 +5,21 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"os"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/ingest"
 	"github.com/mcp-faultline/faultline/internal/engine"
 	"github.com/mcp-faultline/faultline/internal/pipeline"
 	"github.com/mcp-faultline/faultline/internal/server"
+	"github.com/mcp-faultline/faultline/internal/sqltable"
 	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/workload"
 	"github.com/mcp-faultline/faultline/sink"
 )
 
@@ -119,4 +123,34 @@ func Must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// SendSpans sends spans as one request.
+func (s *Stack) SendSpans(spans ...workload.Span) {
+	s.t.Helper()
+	s.Send(ingest.TracesProtobuf, string(workload.Protobuf(spans...)))
+}
+
+// Causes counts failures by category.
+type Causes = map[classify.Category]int64
+
+// Want settles, and checks the number of calls in the scope and their causes.
+func (s *Stack) Want(scope summary.Scope, calls int64, causes Causes) summary.Summary {
+	s.t.Helper()
+	got := s.Summary(scope)
+	if got.Calls != calls || !maps.Equal(got.Categories, causes) {
+		s.t.Errorf("%v: got %d calls %v, want %d %v", scope.Names, got.Calls, got.Categories, calls, causes)
+	}
+	return got
+}
+
+// Rows returns a query's result as faultline sql prints it, with spaces for tabs.
+func Rows(t testing.TB, store *sink.Store, query string) string {
+	t.Helper()
+	rows, err := store.Conn.Query(t.Context(), query)
+	Must(t, err)
+	defer rows.Close()
+	var text strings.Builder
+	Must(t, sqltable.Write(&text, rows, false))
+	return strings.ReplaceAll(strings.TrimSpace(text.String()), "\t", " ")
 }

@@ -45,14 +45,12 @@ func (a *Assembler) pair() {
 	hops := a.hopsByStart()
 	for _, group := range slices.SortedFunc(maps.Values(parts), outermostFirst) {
 		m := matching{places: map[*node][]*node{}, taken: map[*node]placement{}}
-		for _, part := range group {
-			m.places[part] = placesFor(part, hops)
-		}
-		// Closest fits first: a later part displaces an earlier one only if it must.
-		group = slices.DeleteFunc(group, func(part *node) bool { return len(m.places[part]) == 0 })
-		slices.SortStableFunc(group, func(a, b *node) int { return cmp.Compare(misfit(m.places[a][0], a), misfit(m.places[b][0], b)) })
-		for _, part := range group {
-			m.place(part, map[*node]bool{})
+		// Leeway is only for the parts that nothing truly holds.
+		for _, fits := range []func(outer, inner *node) bool{holds, nearlyHolds} {
+			for _, part := range group {
+				m.places[part] = placesFor(part, hops, fits)
+			}
+			group = m.placeAll(group)
 		}
 		for _, p := range m.taken {
 			p.part.paired = true
@@ -73,10 +71,10 @@ func outermostFirst(a, b []*node) int {
 }
 
 // placesFor lists the hops that part could be inside, best first.
-func placesFor(part *node, hops []*node) []*node {
+func placesFor(part *node, hops []*node, fits func(outer, inner *node) bool) []*node {
 	var places []*node
 	for _, hop := range startingNear(hops, part.Start) {
-		if nests(hop, part) && continues(hop, part) && mayAdopt(hop, part) {
+		if fits(hop, part) && continues(hop, part) && mayAdopt(hop, part) {
 			places = append(places, hop)
 		}
 	}
@@ -84,25 +82,16 @@ func placesFor(part *node, hops []*node) []*node {
 	return places
 }
 
-func nests(outer, inner *node) bool {
-	if inner.Labels.Role == observation.Client && outer.Labels.Role != observation.Client && inner.Labels.Source != outer.Labels.Source {
-		return false
-	}
-	if (inner.Labels.Traits | outer.Labels.Traits).Has(observation.Untimed) {
-		return false
-	}
-	over := overhang(outer, inner)
-	if over <= clockJitter && inner.Duration <= outer.Duration+clockJitter {
-		return true
-	}
-	// A client or a gateway is sure to have someone behind it, so it gets leeway:
-	// for clock skew, and for a server that works on after the caller gave up.
-	if outer.Labels.Role >= inner.Labels.Role {
-		return false
-	}
-	skewed := over <= min(PairingSkew, inner.Duration/2) && inner.Duration <= outer.Duration
+func holds(outer, inner *node) bool {
+	return overhang(outer, inner) <= clockJitter && inner.Duration <= outer.Duration+clockJitter
+}
+
+// nearlyHolds gives leeway to a client or a gateway, which is sure to have someone
+// behind it: for clock skew, and for a server that works on after its caller gave up.
+func nearlyHolds(outer, inner *node) bool {
+	skewed := overhang(outer, inner) <= min(PairingSkew, inner.Duration/2) && inner.Duration <= outer.Duration
 	outlived := outer.Failed() && inner.Start >= outer.Start-clockJitter && inner.Start < Reach(outer.Observation)
-	return skewed || outlived
+	return outer.Labels.Role < inner.Labels.Role && (skewed || outlived)
 }
 
 func overhang(outer, inner *node) int64 {
@@ -122,6 +111,10 @@ func abs(n int64) int64 { return max(n, -n) }
 // mayAdopt keeps apart what one reporter saw twice, and what the trace shows to
 // be another tool's own call.
 func mayAdopt(hop, part *node) bool {
+	backwards := part.Labels.Role == observation.Client && hop.Labels.Role != observation.Client && part.Labels.Source != hop.Labels.Source
+	if backwards || (part.Labels.Traits | hop.Labels.Traits).Has(observation.Untimed) {
+		return false
+	}
 	root := hop.root()
 	if part.parent != nil && !part.parent.isDetail() && part.parent != root.parent || root.reporter() == part.reporter() {
 		return false
@@ -130,14 +123,14 @@ func mayAdopt(hop, part *node) bool {
 		return false
 	}
 	for outer := hop.outer; outer != nil; outer = outer.outer {
-		if part.holds(outer.reporter()) {
+		if part.isSeenBy(outer.reporter()) {
 			return false
 		}
 	}
-	return !hop.any(func(n *node) bool { return part.holds(n.reporter()) })
+	return !hop.any(func(n *node) bool { return part.isSeenBy(n.reporter()) })
 }
 
-func (n *node) holds(r reporter) bool { return n.any(func(n *node) bool { return n.reporter() == r }) }
+func (n *node) isSeenBy(r reporter) bool { return n.any(func(n *node) bool { return n.reporter() == r }) }
 
 func (n *node) any(is func(*node) bool) bool {
 	return is(n) || slices.ContainsFunc(n.inner, func(inner *node) bool { return inner.any(is) })
@@ -157,6 +150,25 @@ func (n *node) attempt() *node {
 		n = n.outer
 	}
 	return n
+}
+
+// placeAll returns the parts that found no place. The closest fits go first, and a
+// later part displaces an earlier one only if it must.
+func (m *matching) placeAll(parts []*node) []*node {
+	closest := func(part *node) int64 {
+		if len(m.places[part]) == 0 {
+			return 0
+		}
+		return misfit(m.places[part][0], part)
+	}
+	slices.SortStableFunc(parts, func(a, b *node) int { return cmp.Compare(closest(a), closest(b)) })
+	var left []*node
+	for _, part := range parts {
+		if len(m.places[part]) == 0 || !m.place(part, map[*node]bool{}) {
+			left = append(left, part)
+		}
+	}
+	return left
 }
 
 // place finds part a free attempt, or else frees one by moving its holder.

@@ -1,0 +1,205 @@
+package sink_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/stacktest"
+	"github.com/mcp-faultline/faultline/sink"
+)
+
+var noon = time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)
+
+const (
+	buckets = "calls(since = '2020-01-01', until = '2030-01-01', step = 5)"
+	hours   = "calls(since = '2020-01-01', until = '2030-01-01', step = 0)"
+	details = "failures(since = '2020-01-01', until = '2030-01-01')"
+)
+
+// A bench is a store that the test settles by hand.
+type bench struct {
+	*testing.T
+	store *sink.Store
+	next  uint64
+}
+
+func newBench(t *testing.T) *bench {
+	t.Parallel()
+	store, _ := stacktest.Store(t)
+	return &bench{T: t, store: store}
+}
+
+func (b *bench) calls(n int, at time.Time, server, failure string) []observation.Observation {
+	labels := &observation.Labels{Source: "gateway", Signal: observation.Span, Weight: 1, Names: observation.Names{Method: "tools/call", Server: server}}
+	batch := make([]observation.Observation, n)
+	for i := range batch {
+		b.next++
+		batch[i] = observation.Observation{Trace: b.next, Span: b.next, Start: at.UnixMicro(), Duration: 20_000, Labels: labels}
+		if failure != "" {
+			batch[i].Failure = string((&observation.Failure{Evidence: classify.Evidence{Error: failure}}).Append(nil))
+		}
+	}
+	return batch
+}
+
+func (b *bench) write(batches ...[]observation.Observation) {
+	b.Helper()
+	stacktest.Must(b, b.store.Write(b.Context(), slices.Concat(batches...)))
+}
+
+func (b *bench) settler(rules ...classify.Rule) *sink.Settler {
+	classifier, err := classify.New(classify.Config{Rules: rules})
+	stacktest.Must(b, err)
+	return sink.NewSettler(b.store, classifier)
+}
+
+func (b *bench) settle() {
+	b.Helper()
+	stacktest.Must(b, b.settler().Settle(b.Context()))
+}
+
+func (b *bench) want(query, want string) {
+	b.Helper()
+	if got := stacktest.Rows(b, b.store, query); got != want {
+		b.Errorf("%s\ngot  %s\nwant %s", query, got, want)
+	}
+}
+
+func (b *bench) exec(statement string) {
+	b.Helper()
+	stacktest.Must(b, b.store.Conn.Exec(b.Context(), statement))
+}
+
+func TestRacingAndInterruptedSettlersCountOnce(t *testing.T) {
+	b := newBench(t)
+	ctx, stop := context.WithCancel(t.Context())
+	var settlers sync.WaitGroup
+	for i := range 3 {
+		settler := b.settler()
+		settlers.Go(func() {
+			// Each is cut off at ever later points of a round.
+			for limit := time.Duration(i+1) * time.Millisecond; ctx.Err() == nil; limit += limit / 4 {
+				attempt, cancel := context.WithTimeout(ctx, limit)
+				_ = settler.Settle(attempt)
+				cancel()
+			}
+		})
+	}
+	for i := range 20 {
+		at := noon.Add(time.Duration(i%3) * 5 * time.Second)
+		batch := slices.Concat(b.calls(45, at, "crm", ""), b.calls(5, at, "crm", "HTTP 429"))
+		b.write(batch)
+		b.write(batch[20:]) // Redelivered, in another grouping.
+	}
+	stop()
+	settlers.Wait()
+	b.settle()
+	for _, view := range []string{buckets, hours} {
+		b.want("SELECT sum(calls), sumIf(calls, category = 'rate_limited') FROM "+view, "1000 100")
+	}
+	b.want("SELECT count() FROM "+details, "100")
+}
+
+func TestOnlyCommittedVersionsShowAndReplacedOnesAreSwept(t *testing.T) {
+	b := newBench(t)
+	b.write(b.calls(3, noon, "crm", "HTTP 429"))
+	b.settle()
+	b.write(b.calls(2, noon, "crm", "HTTP 429"))
+	b.settle()
+	b.want("SELECT sum(calls) FROM call_versions", "16")
+	// What a settler leaves when it is killed before its commit.
+	b.exec("INSERT INTO call_versions (grain, bucket, version, calls) SELECT 5, max(bucket), max(version) + 1, 1000 FROM commits")
+	b.want("SELECT sum(calls) FROM "+buckets, "5")
+
+	stacktest.Must(t, b.store.Sweep(t.Context(), 0))
+	b.want("SELECT sum(calls) FROM call_versions WHERE calls < 1000", "10")
+	b.want("SELECT count() FROM failure_versions", "5")
+	b.want("SELECT count() FROM commits", "2")
+	b.want("SELECT sum(calls) FROM "+hours, "5")
+}
+
+func TestRangesUseHoursInsideAndBucketsAtTheEdges(t *testing.T) {
+	b := newBench(t)
+	for minutes := 0; minutes < 180; minutes += 20 {
+		b.write(b.calls(1, noon.Add(time.Duration(minutes)*time.Minute), "crm", ""))
+	}
+	b.settle()
+	b.want(fmt.Sprintf("SELECT formatDateTime(time, '%%R'), calls FROM calls(since = %d, until = %d, step = 0) ORDER BY time",
+		noon.Add(30*time.Minute).Unix(), noon.Add(140*time.Minute).Unix()), "12:40 1\n13:00 3\n14:00 1")
+	b.want("SELECT round(latency_ms[1]), latency_calls FROM "+hours+" LIMIT 1", "21 [3]")
+}
+
+func TestRetentionDropsDetailAndKeepsHours(t *testing.T) {
+	const day = 24 * time.Hour
+	b := newBench(t)
+	keep := sink.Retention{Detail: 30 * day, Rollups: 400 * day}
+	ancient, old := noon.Add(-500*day), noon.Add(-40*day)
+	b.write(b.calls(1, ancient, "crm", ""), b.calls(10, old, "crm", "HTTP 429"), b.calls(100, noon, "crm", "HTTP 429"))
+	stacktest.Must(t, b.store.Expire(t.Context(), noon, keep))
+	b.want("SELECT count() FROM observations", "111") // Nothing goes before it is counted.
+
+	b.settle()
+	stacktest.Must(t, b.store.Expire(t.Context(), noon, keep))
+	b.want("SELECT count() FROM observations", "100")
+	b.want("SELECT count() FROM "+details, "100")
+	b.want("SELECT sum(calls) FROM "+buckets, "110")
+
+	// The seal only advances, and a straggler behind it cannot overwrite its hour.
+	stacktest.Must(t, b.store.Expire(t.Context(), noon, sink.Retention{Detail: 90 * day, Rollups: 400 * day}))
+	b.write(b.calls(1, old, "crm", ""))
+	b.settle()
+	b.want("SELECT sum(calls) FROM "+hours, "110")
+}
+
+func TestJunkNamesNeverPushOutARealServer(t *testing.T) {
+	b := newBench(t)
+	b.write(b.calls(1, noon.Add(-2*time.Hour), "down", ""))
+	b.settle()
+	batches := [][]observation.Observation{b.calls(1, noon, "quiet", ""), b.calls(1, noon, "down", "HTTP 503")}
+	for i := range 1400 {
+		batches = append(batches, b.calls(2, noon.Add(time.Duration(i%2)*time.Minute), fmt.Sprint("junk", i), "HTTP 404"))
+	}
+	b.write(batches...)
+	b.settle()
+	for _, view := range []string{buckets, hours} {
+		b.want("SELECT max(names) <= 501, sum(n) FROM (SELECT uniqExact(server) AS names, sum(calls) AS n FROM "+view+" GROUP BY time)", "1 2803")
+		b.want("SELECT server, sum(calls) FROM "+view+" WHERE server IN ('quiet', 'down') GROUP BY server ORDER BY server", "down 2\nquiet 1")
+	}
+	b.want("SELECT uniqExact(server) FROM "+details, "1401")
+}
+
+func TestReclassifyAppliesNewRulesToDetailAndRollups(t *testing.T) {
+	b := newBench(t)
+	b.write(b.calls(2, noon.Add(-3*time.Hour), "crm", "the flange is agog"), b.calls(3, noon, "crm", "the flange is agog"), b.calls(4, noon, "crm", ""))
+	b.settle()
+	rule := classify.Rule{Name: "flange", Text: []string{"flange"}, Category: classify.Busy}
+	stacktest.Must(t, b.settler(rule).Reclassify(t.Context(), noon.Add(-time.Hour), func(int, time.Time) {}))
+	for _, view := range []string{buckets, hours} {
+		b.want("SELECT category, sum(calls) FROM "+view+" GROUP BY category ORDER BY category", "busy 3\nok 4\nunknown 2")
+	}
+	b.want("SELECT countIf(category = 'busy') FROM "+details, "3")
+}
+
+func TestMigrationResumesAndRefusesANewerSchema(t *testing.T) {
+	b := newBench(t)
+	b.write(b.calls(3, noon, "crm", ""))
+	// As if a start had been killed halfway through the first migration.
+	for _, statement := range []string{"TRUNCATE TABLE schema_versions", "DROP TABLE seals", "DROP VIEW calls"} {
+		b.exec(statement)
+	}
+	stacktest.Must(t, b.store.Migrate(t.Context()))
+	b.settle()
+	b.want("SELECT sum(calls) FROM "+hours, "3")
+
+	b.exec("INSERT INTO schema_versions SELECT 999")
+	if err := b.store.Migrate(t.Context()); !errors.As(err, &sink.NewerSchemaError{}) {
+		t.Errorf("got %v, want a NewerSchemaError", err)
+	}
+}
