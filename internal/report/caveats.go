@@ -50,7 +50,7 @@ func (w writer) caveats() (caveats []phrase) {
 		add("Callers are not known for ", count(w.People.AnonymousFailures, "failure", "failures"), ", so people are undercounted.")
 	}
 	if w.People.Sessions > 0 {
-		add("Where no user is named, each session counts as a person: ", number(w.People.Sessions), " of the ", number(w.People.Callers), ".")
+		add("Where no user is named, a session counts as a person (", count(w.People.Sessions, "session", "sessions"), " here).")
 	}
 	if !w.problemsAddUp() {
 		add("The problems add up to ", count(w.ProblemFailures, "failure", "failures"),

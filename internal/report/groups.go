@@ -36,6 +36,8 @@ type Group struct {
 	Example string            `json:"example,omitempty"`
 	// Previous is nil if the group had no calls in the period before.
 	Previous *Earlier `json:"previous"`
+	// Worse says that it has a Change, listed or not.
+	Worse bool `json:"worse,omitempty"`
 }
 
 // Earlier is a group in the period before.

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	_ "embed"
 	"html/template"
+	"math"
 	"slices"
 
+	"github.com/dustin/go-humanize"
 	"github.com/go-analyze/charts"
 
 	"github.com/mcp-faultline/faultline/internal/summary"
@@ -59,7 +61,7 @@ var (
 	dispositions = []string{"retryable", "fatal", "unknown"}
 	axisFont     = charts.FontStyle{FontSize: 9}
 	theme        = charts.MakeTheme(charts.ThemeOption{
-		SeriesColors:    []charts.Color{charts.ColorFromHex("#e69f00"), charts.ColorFromHex("#c9372c"), charts.ColorFromHex("#8590a2")},
+		SeriesColors:    []charts.Color{charts.ColorFromHex("#e8a013"), charts.ColorFromHex("#e5484d"), charts.ColorFromHex("#7c8798")},
 		BackgroundColor: charts.ColorWhite, TextColor: charts.ColorFromHex("#44546f"),
 		AxisStrokeColor: charts.ColorFromHex("#b3b9c4"), AxisSplitLineColor: charts.ColorFromHex("#ebedf0"),
 	})
@@ -83,7 +85,8 @@ func (w writer) figures() (figures []figure, err error) {
 		}
 	}
 	legend := charts.LegendOption{SeriesNames: dispositions, FontStyle: axisFont, Offset: charts.OffsetRight, Padding: charts.NewBox(0, 0, 0, 10)}
-	values := func(format charts.ValueFormatter) []charts.ValueAxisOption {
+	values := func(unit string) []charts.ValueAxisOption {
+		format := func(value float64) string { return humanize.Commaf(math.Round(value*1000)/1000) + unit }
 		return []charts.ValueAxisOption{{Min: new(0.0), LabelFontStyle: axisFont, PreferNiceIntervals: new(true), ValueFormatter: format}}
 	}
 	draw := func(title string, chart func(*charts.Painter) error) error {
@@ -98,8 +101,8 @@ func (w writer) figures() (figures []figure, err error) {
 
 	bars := charts.NewBarChartOptionWithData(counts)
 	bars.Theme, bars.Padding, bars.Legend, bars.StackSeries = theme, charts.NewBoxEqual(8), legend, new(true)
-	bars.CategoryAxis, bars.ValueAxis = times, values(nil)
-	if err := draw("Failures, by "+w.Interval, func(p *charts.Painter) error { return p.BarChart(bars) }); err != nil {
+	bars.CategoryAxis, bars.ValueAxis = times, values("")
+	if err := draw("Failures per "+w.Interval, func(p *charts.Painter) error { return p.BarChart(bars) }); err != nil {
 		return nil, err
 	}
 	if !slices.ContainsFunc(w.Timeline, func(s Slot) bool { return s.FailureRate != nil && *s.FailureRate > 0 }) {
@@ -107,7 +110,7 @@ func (w writer) figures() (figures []figure, err error) {
 	}
 	lines := charts.NewLineChartOptionWithData(rates)
 	lines.Theme, lines.Padding, lines.Legend = theme, charts.NewBoxEqual(8), legend
-	lines.XAxis, lines.YAxis = times, values(func(p float64) string { return charts.FormatValueHumanize(p, 2, false) + "%" })
+	lines.XAxis, lines.YAxis = times, values("%")
 	title := "Failure rate"
 	if w.BlindCalls > 0 {
 		title += ", at least: cannot see tool errors"

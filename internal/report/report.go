@@ -175,9 +175,13 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 	r.Groups, r.Rest = c.breakDown(request.By, request.Top)
 	if len(before) > 0 {
 		r.Previous = &Previous{summarize(before), visibility(before), earlier, firstCall(before).In(zone)}
-		r.Worse = c.worse(request.By, request.Top, float64(period.length())/float64(r.Previous.covered()))
+		r.listChanges(c.worse(request.By, float64(period.length())/float64(r.Previous.covered())), request.Top)
 	}
 	r.listProblems(problems, request.Top, zone)
+	// The totals are rounded cause by cause, so the readings are compared before that.
+	if len(problems) > 0 && math.Abs(problems[0].AllFailures-failedWeight(now)) < 0.5 {
+		r.ProblemFailures = r.Failures
+	}
 	return r, nil
 }
 
@@ -193,13 +197,6 @@ func (r *Report) detailIsWhole() bool {
 	return r.DetailSince == nil || !r.DetailSince.After(r.Period.Since)
 }
 
-// problemsAddUp allows for the totals having been rounded cause by cause.
-func (r *Report) problemsAddUp() bool {
-	slack := 0.0
-	if r.Sampled {
-		slack = float64(len(r.Categories))
-	}
-	return !r.detailIsWhole() || math.Abs(float64(r.ProblemFailures-r.Failures)) <= slack
-}
+func (r *Report) problemsAddUp() bool { return !r.detailIsWhole() || r.ProblemFailures == r.Failures }
 
 func round(x float64) int64 { return int64(math.Round(x)) }

@@ -150,6 +150,15 @@ func visibility(tallies []tally) Visibility {
 	return Visibility{BlindCalls: round(blind), UnratedFailures: round(unrated), Sampled: sampled}
 }
 
+func failedWeight(tallies []tally) (sum float64) {
+	for _, t := range tallies {
+		if t.failed() {
+			sum += t.Calls
+		}
+	}
+	return sum
+}
+
 func firstCall(tallies []tally) time.Time {
 	return slices.MinFunc(tallies, func(a, b tally) int { return a.First.Compare(b.First) }).First
 }

@@ -29,7 +29,7 @@ func (d document) text(b *bytes.Buffer) {
 		for _, c := range s.Cards {
 			fmt.Fprintf(b, "\n%2d. %s (%s)\n", c.Rank, c.Title, c.Disposition)
 			for _, f := range c.Facts {
-				fmt.Fprintf(b, "    %-8s %s\n", f.Label, f.Text)
+				fmt.Fprintf(b, "    %-9s %s\n", f.Label, f.Text)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/summary"
 )
 
 // A phrase is a run of text in which what outsiders wrote is marked, so that each format can fence it in.
@@ -119,6 +120,13 @@ func rate(share *float64, v Visibility) string {
 	return "≥" + percent(*share)
 }
 
+func blindness(s summary.Summary, v Visibility) string {
+	if v.BlindCalls < s.Calls-s.Failures-s.Benign {
+		return "cannot see tool errors in " + count(v.BlindCalls, "call", "calls")
+	}
+	return "cannot see tool errors"
+}
+
 // headcount is the people of a table's cell.
 func (p People) headcount() string {
 	switch {
@@ -151,5 +159,5 @@ var whoActs = map[classify.Owner]string{
 	classify.OwnerAccount:  "The account's holder",
 	classify.OwnerOperator: "The operator",
 	classify.OwnerServer:   "The server's maintainer",
-	classify.OwnerUnknown:  "Whoever investigates",
+	classify.OwnerUnknown:  "Not known until the cause is",
 }

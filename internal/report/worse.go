@@ -110,7 +110,7 @@ func countRose(now, before sample, longer float64) bool {
 }
 
 // worse tests each cause in each group, and then the groups in which no one cause stood out.
-func (c comparison) worse(by string, top int, longer float64) []Change {
+func (c comparison) worse(by string, longer float64) []Change {
 	groupsBefore := grouped(c.before, by)
 	everything, everythingBefore := ratedCalls(c.now), ratedCalls(c.before)
 	_, anyUnratedBefore := failuresOf(c.before, "")
@@ -148,5 +148,16 @@ func (c comparison) worse(by string, top int, longer float64) []Change {
 	slices.SortFunc(changes, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(b.People.atLeast(), a.People.atLeast()), cmp.Compare(b.Failures, a.Failures), a.compare(b.Key), cmp.Compare(a.Cause, b.Cause))
 	})
-	return changes[:min(top, len(changes))]
+	return changes
+}
+
+func (r *Report) listChanges(changes []Change, top int) {
+	r.Worse = changes[:min(top, len(changes))]
+	worse := map[Key]bool{}
+	for _, change := range changes {
+		worse[change.Key] = true
+	}
+	for i, g := range r.Groups {
+		r.Groups[i].Worse = worse[g.Key]
+	}
 }

@@ -72,10 +72,6 @@ func (r *Report) csv(b *bytes.Buffer) error {
 	if r.Rest != nil {
 		groups = append(groups, Group{Key: Key{Name: fmt.Sprintf("(%d more)", r.Rest.Groups)}, Summary: r.Rest.Summary, Visibility: r.Rest.Visibility})
 	}
-	worse := map[Key]bool{}
-	for _, change := range r.Worse {
-		worse[change.Key] = true
-	}
 	whole := func(n int64) string { return strconv.FormatInt(n, 10) }
 	for i, g := range groups {
 		people, before := make([]string, 3), make([]string, 4)
@@ -83,7 +79,7 @@ func (r *Report) csv(b *bytes.Buffer) error {
 			people = []string{whole(g.People.Callers), whole(g.People.Tenants), whole(g.People.AnonymousFailures)}
 		}
 		if p := g.Previous; p != nil {
-			before = []string{whole(p.Calls), whole(p.Failures), fraction(p.FailureRate, p.Visibility), strconv.FormatBool(worse[g.Key])}
+			before = []string{whole(p.Calls), whole(p.Failures), fraction(p.FailureRate, p.Visibility), strconv.FormatBool(g.Worse)}
 		}
 		rows = append(rows, slices.Concat(names(g.Key),
 			[]string{whole(g.Calls), whole(g.Failures), whole(g.Retryable), whole(g.Fatal), whole(g.Unknown), whole(g.Benign)},
