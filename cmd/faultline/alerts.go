@@ -1,7 +1,62 @@
 package main
 
-import "errors"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
 
-type alertsCmd struct{}
+	"github.com/mcp-faultline/faultline/dashboards/alerts"
+	"github.com/mcp-faultline/faultline/internal/alerting"
+	"github.com/mcp-faultline/faultline/internal/config"
+)
 
-func (*alertsCmd) Run() error { return errors.New("not built yet") }
+type alertsCmd struct {
+	Test alertsTestCmd `cmd:"" help:"Send a test alert to each configured receiver."`
+}
+
+type alertsTestCmd struct {
+	Config   string `help:"The configuration file that names the receivers." type:"existingfile" required:"" placeholder:"FILE"`
+	Severity string `help:"The alert's severity: critical or warning." enum:"critical,warning" default:"critical"`
+	Resolve  bool   `help:"Resolve the test alert that was sent before."`
+}
+
+func (*alertsTestCmd) Help() string {
+	return `It takes the same way as a real alert, so it pages whoever is on call. No server need be running.
+
+Example:
+
+	faultline alerts test --config faultline.yaml
+	faultline alerts test --config faultline.yaml --resolve`
+}
+
+func (c *alertsTestCmd) Run(ctx context.Context) error {
+	loaded, err := config.Load(c.Config)
+	if err != nil {
+		return err
+	}
+	receivers, err := alerting.Receivers(&loaded.Alerts)
+	if err != nil {
+		return err
+	}
+	if len(receivers) == 0 {
+		return fmt.Errorf("%s has no alerts.receivers; docs/alerts.md shows how to add one", c.Config)
+	}
+	alert := alerts.TestAlert.Alert(cmp.Or(loaded.Alerts.ExternalURL, alerts.DefaultUIURL), nil,
+		"This is a test of Faultline's alerts", "Somebody ran faultline alerts test. Nothing is wrong.")
+	alert.Labels["severity"], alert.StartsAt = c.Severity, time.Now()
+	var ended time.Time
+	if c.Resolve {
+		ended = alert.StartsAt
+	}
+	var problems []error
+	for _, receiver := range receivers {
+		if err := receiver.Send(ctx, alert, ended); err != nil {
+			problems = append(problems, err)
+		} else {
+			fmt.Println(receiver.Name, "took it")
+		}
+	}
+	return errors.Join(problems...)
+}

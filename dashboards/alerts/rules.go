@@ -1,0 +1,131 @@
+// Package alerts defines each alert rule once, for Grafana and for Faultline's own evaluator.
+//
+// A rule is SQL that depends on nothing but the views and the time, so Grafana, a restarted
+// server and a second one all agree. To add one, list it in Rules, write its file in sql/ and
+// its page in runbooks/.
+package alerts
+
+import (
+	"embed"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Rule is one kind of alert.
+type Rule struct {
+	Name, Severity string
+	// Every is how often it is evaluated.
+	Every time.Duration
+	// Labels are the columns that tell its alerts apart, and Dashboard is the uid that they link to.
+	Labels    []string
+	Dashboard string
+
+	// file names its SQL, which sees args. It is empty for what only serve can see.
+	file string
+	args map[string]any
+}
+
+// The severities: the first is meant to page.
+const (
+	Critical = "critical"
+	Warning  = "warning"
+)
+
+var byServer = []string{"server", "tenant"}
+
+// Rules that the evaluator knows by name.
+var (
+	SourceSilent      = &Rule{Name: "SourceSilent", Severity: Warning, Every: time.Minute, Labels: []string{"source"}, Dashboard: "faultline-pipeline", file: "silent"}
+	BacklogGrowing    = &Rule{Name: "BacklogGrowing", Severity: Critical, Every: 10 * time.Second, Dashboard: "faultline-pipeline"}
+	EvaluationFailing = &Rule{Name: "EvaluationFailing", Severity: Critical, Every: 10 * time.Second, Dashboard: "faultline-pipeline"}
+	TestAlert         = &Rule{Name: "TestAlert", Severity: Critical, Dashboard: "faultline-overview"}
+)
+
+// Rules lists every alert.
+var Rules = []*Rule{
+	{
+		Name: "PaymentRequiredSpike", Severity: Critical, Every: 10 * time.Second, Labels: byServer, Dashboard: "faultline-limits",
+		file: "spike", args: map[string]any{"payment": true, "hit": "category = 'payment_required'", "share": "payment_share"},
+	},
+	{
+		Name: "RateLimitSpike", Severity: Critical, Every: 10 * time.Second, Labels: byServer, Dashboard: "faultline-limits",
+		file: "spike", args: map[string]any{"payment": false, "hit": "category IN ('rate_limited', 'quota_exhausted')", "share": "rate_limit_share"},
+	},
+	{
+		Name: "PaymentRequiredStreak", Severity: Critical, Every: time.Minute, Labels: byServer, Dashboard: "faultline-limits",
+		file: "streak", args: map[string]any{"payment": true, "streak": "payment_streak"},
+	},
+	{
+		Name: "NoSuccessfulCalls", Severity: Critical, Every: time.Minute, Labels: byServer, Dashboard: "faultline-causes",
+		file: "streak", args: map[string]any{"payment": false, "streak": "failure_streak"},
+	},
+	// These spend 2% and 5% of a thirty-day budget in their long windows.
+	{
+		Name: "ErrorBudgetFastBurn", Severity: Critical, Every: time.Minute, Labels: byServer, Dashboard: "faultline-overview",
+		file: "burn", args: map[string]any{"factor": 14.4, "long": 3600, "short": 300, "period": "hour"},
+	},
+	{
+		Name: "ErrorBudgetSlowBurn", Severity: Warning, Every: time.Minute, Labels: byServer, Dashboard: "faultline-overview",
+		file: "burn", args: map[string]any{"factor": 6, "long": 6 * 3600, "short": 1800, "period": "six hours"},
+	},
+	SourceSilent, BacklogGrowing, EvaluationFailing, TestAlert,
+}
+
+// Find returns the rule of that name, or nil.
+func Find(name string) *Rule {
+	if i := slices.IndexFunc(Rules, func(r *Rule) bool { return r.Name == name }); i >= 0 {
+		return Rules[i]
+	}
+	return nil
+}
+
+// HasSQL reports whether the rule is a query, which Grafana can evaluate too.
+func (r *Rule) HasSQL() bool { return r.file != "" }
+
+// An Alert is one firing instance of a rule, in Alertmanager's form.
+type Alert struct {
+	Labels      map[string]string `json:"labels"`
+	Annotations map[string]string `json:"annotations"`
+	StartsAt    time.Time         `json:"startsAt"`
+}
+
+// Alert returns an instance of the rule. values are those of its Labels, and uiURL is where its links lead.
+func (r *Rule) Alert(uiURL string, values []string, summary, description string) Alert {
+	labels := map[string]string{"alertname": r.Name, "severity": r.Severity}
+	filter := url.Values{"since": {r.lookback()}}
+	for i, value := range values {
+		if value != "" {
+			labels[r.Labels[i]] = value
+			if r.Labels[i] != "source" { // The dashboards have no such filter.
+				filter.Set(r.Labels[i], value)
+			}
+		}
+	}
+	return Alert{Labels: labels, Annotations: map[string]string{
+		"summary": summary, "description": description, "runbook_url": r.runbookURL(uiURL),
+		"dashboard_url": strings.TrimSuffix(uiURL, "/") + "/d/" + r.Dashboard + "?" + filter.Encode(),
+	}}
+}
+
+// lookback is the range in which a dashboard shows what the rule saw.
+func (r *Rule) lookback() string {
+	switch r.file {
+	case "streak", "silent":
+		return "7d"
+	case "burn":
+		return "6h"
+	}
+	return "1h"
+}
+
+func (r *Rule) runbookURL(uiURL string) string {
+	return strings.TrimSuffix(uiURL, "/") + "/runbooks/" + r.Name
+}
+
+//go:embed runbooks
+var runbooks embed.FS
+
+// Runbook returns the rule's page, in Markdown.
+func (r *Rule) Runbook() ([]byte, error) { return runbooks.ReadFile("runbooks/" + r.Name + ".md") }

@@ -1,0 +1,53 @@
+// Package alerting evaluates the alert rules in serve, and tells receivers.
+//
+// Not knowing never resolves an alert: while a rule cannot be evaluated, or data waits to be
+// counted, what was firing stays firing. When in doubt, a receiver is told twice.
+package alerting
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+
+	"github.com/mcp-faultline/faultline/dashboards/alerts"
+)
+
+// Evaluate returns the alerts of a rule that has SQL, as of a time. Their links lead to uiURL.
+func Evaluate(ctx context.Context, conn driver.Conn, rule *alerts.Rule, c *alerts.Config, uiURL string, now time.Time) ([]alerts.Alert, error) {
+	seconds := strconv.FormatInt(now.Unix(), 10)
+	// The whole query would skip its reading too, but even planning it is too dear for an idle server.
+	suspects, err := rule.SuspectsSQL(c, seconds)
+	if err != nil {
+		return nil, err
+	}
+	var count uint64
+	if err := conn.QueryRow(ctx, "SELECT count() FROM ("+suspects+")").Scan(&count); err != nil || count == 0 {
+		return nil, err
+	}
+
+	sql, err := rule.SQL(c, seconds)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := conn.Query(ctx, sql)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var found []alerts.Alert
+	for rows.Next() {
+		labels := make([]string, len(rule.Labels))
+		var summary, description string
+		var columns []any
+		for i := range labels {
+			columns = append(columns, &labels[i])
+		}
+		if err := rows.Scan(append(columns, &summary, &description, new(float64))...); err != nil {
+			return nil, err
+		}
+		found = append(found, rule.Alert(uiURL, labels, summary, description))
+	}
+	return found, rows.Err()
+}
