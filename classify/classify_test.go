@@ -42,6 +42,7 @@ func TestSuccessIsToldFromFailureByForm(t *testing.T) {
 	f(0, "", OK)
 	f(202, "Accepted", OK)
 	f(304, "", OK)
+	f(200, toolResult("Error: disk full\nInfo: cleaned up\n", false), OK)
 	f(200, toolResult("grep found: 503 Service Unavailable", false), OK)
 	f(200, toolResult(`{"id":"job-1","status":"failed","error":"timed out"}`, false), OK)
 	f(200, toolResult(`{"success":false,"passed":3,"failed":1}`, false), OK)
@@ -51,6 +52,7 @@ func TestSuccessIsToldFromFailureByForm(t *testing.T) {
 	f(0, `{"code":200,"message":"ok"}`, OK)
 	f(200, "event: message\ndata: "+toolResult("fine", false)+"\n\n", OK)
 
+	f(200, toolResult("Error: no such shelf", false), NotFound)
 	f(200, toolResult(`{"ok":false,"error":"channel_not_found"}`, false), NotFound)
 	f(200, toolResult(`{"status":"error","message":"query timed out"}`, false), Timeout)
 	f(200, `{"data":{"user":null},"errors":[{"message":"No way","extensions":{"code":"FORBIDDEN"}}]}`, PermissionDenied)

@@ -39,7 +39,7 @@ func arrayOutcome(response string) (string, outcome) {
 	items := gjson.Parse(response)
 	first := items.Get("0")
 	if !first.Get("jsonrpc").Exists() {
-		if first.IsObject() && objectOutcome(first, 1) != outcomeData {
+		if first.IsObject() && objectOutcome(first, 1) != outcomeData || isComplaint(first.Get("text").Str) {
 			return response, outcomeErrorLike // it may as well be a list of logged errors
 		}
 		if !gjson.Valid(response) {
@@ -131,6 +131,8 @@ func readMarks(object gjson.Result) (m marks) {
 		case "message", "Message", "msg", "detail", "details", "error_description", "reason", "errorMsg", "errmsg", "mensaje", "mensagem":
 			m.hasWording = m.hasWording || isFilled(value) && !isOneOf(value.Str, "ok", "success")
 			m.complains = m.complains || isComplaint(value.Str)
+		case "text":
+			m.complains, m.hasOthers = m.complains || isComplaint(value.Str), true
 		case "data":
 			m.hasData = m.hasData || holdsData(value)
 		case "id":
@@ -207,6 +209,9 @@ func objectOutcome(object gjson.Result, depth int) outcome {
 }
 
 func mcpResultOutcome(result gjson.Result) outcome {
+	if isComplaint(result.Str) {
+		return outcomeFailure
+	}
 	m := readMarks(result)
 	if m.flagged || m.task && (m.statusFailed || m.result.Get("isError").Bool()) || result.Get("task.status").Str == "failed" {
 		return outcomeFailure
@@ -217,11 +222,14 @@ func mcpResultOutcome(result gjson.Result) outcome {
 	return resultOutcome(m)
 }
 
-// resultOutcome finds the servers that pass on an API's error envelope and forget isError.
+// resultOutcome finds the servers that return an API's error envelope, or one line of complaint, and forget isError.
 func resultOutcome(m marks) outcome {
 	body := m.structured
 	if !body.IsObject() {
 		text := m.content.Get("0.text").Str
+		if !m.affirmed && isComplaint(text) && len(text) <= MaxMessageBytes && !strings.Contains(text, "\n") {
+			return outcomeFailure
+		}
 		if !strings.HasPrefix(text, "{") {
 			return outcomeSuccess
 		}

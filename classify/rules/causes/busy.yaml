@@ -26,26 +26,31 @@ rules:
     category: busy
     weight: 72
     text:
-      - <working> <another>
-      - compiling|reloading|recompiling|indexing ... wait|try_again|retry
-      - already accessed|opened|locked|held by
-      - only one .. at time
-      - wait .. to finish|complete
-      - rejected by callee
-      - being used|edited|accessed by
       - -server|service|system|model <busy>
       - <another> .. <working>
-      - <already>|still (being) in_progress|processing|processed|ongoing|underway|in_flight|executing|building|indexing|syncing|loading|generating|initializing|provisioning
-      - still running|pending
-      - processing|handling|running <another>
-      - being built|indexed|processed|created|updated|modified|prepared|generated|provisioned|rebuilt|migrated|deployed
-      - operation|update|sync|indexing|build|migration|import|export|deployment|request|job|run|transaction|backup|scan in_progress|already_running
+      - processing|procesando|handling|running <another>
+      - already accessed|opened|locked|held by
+      - being used|edited|accessed by
       - browser|profile already in_use|running
       - already active run|response
       - while run .. active
-      - index|result|report|export|file|data|job|task|video|resource|media not_ready|not_yet_ready
+      - only one .. can run|running|active .. at time
     unless: [server|service|system|model (too) busy -processing|handling|with|running]
-    examples: [Another import is in progress, The index is still being built, Device or resource busy]
+    examples: [Another import is in progress, Device or resource busy]
+
+  - name: not finished yet
+    category: busy
+    weight: 72
+    text:
+      - already|still in_progress|processing|ongoing|underway|in_flight|executing|building|indexing|syncing|loading|generating|initializing|provisioning
+      - still running|pending
+      - being built|indexed|processed|created|updated|modified|prepared|generated|provisioned|rebuilt|migrated|deployed
+      - operation|update|sync|indexing|build|migration|import|export|deployment|request|job|run|transaction|backup|scan in_progress|already_running
+      - index|result|report|export|file|data|job|task|video|resource|media not_ready|not_yet_ready
+      - compiling|reloading|recompiling|indexing ... wait|try_again|retry
+      - wait .. to finish|complete
+    unless: [<service> still initializing|loading, <timeout>]
+    examples: [The index is still being built, The export is not ready]
 
   - name: a word for locked
     category: busy

@@ -4,11 +4,11 @@ rules:
     weight: 66
     text:
       - <already> .. exist
-      - would overwrite
-      - refusing to overwrite
-      - <already> exist|preexist|existing|taken|registered|in_use|used|created|added|present|member|assigned|associated|linked|subscribed|defined|booked|invited|owned|claimed|installed|reacted|in_channel
+      - refusing_to overwrite
+      - <already> preexist|existing|taken|registered|in_use|used|created|added|present|member|assigned|associated|linked|subscribed|defined|booked|invited|owned|claimed|installed|reacted|in_channel
       - <already> .. with (same) name|id|email|key
       - duplicate|duplicated
+      - slot|time|seat .. no_longer_available|taken|booked
       - unique ~ constraint|violation|index
       - must unique
       - name|username|email|slug taken
@@ -21,29 +21,26 @@ rules:
     category: conflict
     weight: 66
     text:
-      - not latest revision|version
-      - remote contain work
-      - behind .. remote
-      - version must incremented
-      - at <id> but expected
-      - expected version|revision|sha|etag
-      - out of sync
-      - current version (^) <number>
-      - slot|time|seat .. no_longer_available|taken|booked
-      - changed|modified .. while|during
       - modified|changed|updated|edited .. since|concurrently|by_another|by_someone|externally|meanwhile|in_meantime
+      - changed|modified .. while|during
       - <record> modified|changed $
       - version|etag|revision|sha|checksum|generation|sequence ~ mismatch|conflict|not_match|stale|outdated|out_of_date
+      - expected|not_latest version|revision|sha|etag
+      - version must incremented
+      - latest version and try
+      - at <id> but expected
       - stale data|version|object|write|read|update|revision
+      - out of sync
       - optimistic lock|locking|concurrency
       - concurrent modification|update|edit
       - merge|edit|write|update|scheduling conflict
       - non_fast_forward|not_fast_forward|fetch_first
+      - remote contain work
+      - behind .. remote
       - conditional check|request failed
       - condition not met
-      - latest version and try
     unless: [protocol|node|python|api|client|driver version, serialize access]
-    examples: [The page was modified by another user since you opened it, "ETag mismatch", ConditionalCheckFailedException]
+    examples: [The page was modified by another user since you opened it, ETag mismatch, ConditionalCheckFailedException]
 
   - name: a word for conflict
     category: conflict

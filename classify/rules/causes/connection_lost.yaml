@@ -1,69 +1,66 @@
+# A closed connection is often the symptom of another cause, so these yield to most stated ones.
 rules:
   - name: connection ended
     category: connection_lost
     weight: 63
     text:
-      - page crashed
-      - file already closed
-      - end of file before
-      - client disconnect
-      - chunked transfer encoding
-      - <failed> reading .. body|from_connection
-      - <cannot> write|send .. request|message ^ write
-      - transport send|receive|read|write error
-      - session service terminated
-      - stream|socket destroyed
-      - detached frame|target
-      - stream error .. stream id
-      - stream error ^ stream id
-      - operation on closed
-      - client closed|disconnected|disposed
-      - session closed
-      - connection .. no longer
-      - no longer connected
-      - went away
-      - channel closed
-      - transport .. error|failed .. write|send|read
-      - <cannot> write .. stdin|pipe
-      - stream ... retrie|reconnect|reconnection
-      - <connection> .. <ended>
+      - <connection> .. <ended>|destroyed|no_longer
       - lost|broken|closed|dropped|closing|terminating|terminated (network) <connection>
       - server|peer|remote|host|upstream|client|side|end|backend (unexpectedly|forcibly) disconnected|closed|hung_up|closing|went_away|gone_away|shut_down|reset
+      - client disconnect|disposed
+      - no longer connected
       - socket hang up
+      - reset by peer
+      - communication link failure
+      - session closed|service_terminated|with_server_terminated
+      - closed|broken resource error
+      - target|browser (page|context) .. closed|crashed|disconnected
+      - page crashed
+      - detached frame|target
+    code: [ECONNRESET, EPIPE, ECONNABORTED, ENETRESET, UND_ERR_SOCKET, GOAWAY, RST_STREAM, "08006", 57P01, ORA-03113]
+    unless: [channel .. archived]
+    examples: [Connection reset by peer, socket hang up, MySQL server has gone away]
+
+  - name: answer cut short
+    category: connection_lost
+    weight: 63
+    text:
       - unexpected|premature eof|close|end_of_stream|end_of_file|disconnect
       - ^ eof $
-      - reset by peer
-      - ended|terminated|closed|completed|disconnected|aborted .. without|before .. response|reply|result|answer|completion|completed|message
+      - eof when|while reading
+      - end of stream|file_before
+      - ended|terminated|closed|completed|disconnected|disconnect|aborted|reset .. without|before .. response|reply|result|answer|completion|completed|message|header
       - response ended|truncated prematurely
       - incomplete read|chunked|message
+      - chunked transfer encoding
       - empty reply|response from server
-      - closed|broken resource error
-      - end of stream
-      - disconnect|reset before header
-      - target|browser (page|context) .. closed|crashed|disconnected
-      - session with server terminated
+      - <failed> reading .. body|from_connection
+      - stream error (^) stream id
+      - stream ... retrie|reconnect|reconnection
       - type error ^ terminated
-      - communication link failure
+    code: [ERR_STREAM_PREMATURE_CLOSE, ERR_EMPTY_RESPONSE, ReadError, RemoteProtocolError, ChunkedEncodingError, NoHttpResponseException, EOFException, EOFError]
+    examples: [The call ended before a response arrived, unexpected EOF]
+
+  - name: nothing to write to
+    category: connection_lost
+    weight: 63
+    text:
       - write after end
-    code: [ECONNRESET, EPIPE, ECONNABORTED, ENETRESET, UND_ERR_SOCKET, ERR_STREAM_PREMATURE_CLOSE, ERR_EMPTY_RESPONSE, ReadError, WriteError, RemoteProtocolError,
-      ChunkedEncodingError, NoHttpResponseException, EOFException, EOFError, GOAWAY, RST_STREAM, "08006", 57P01, ORA-03113]
-    unless: [channel .. archived]
-    examples: [Connection reset by peer, socket hang up, The stream ended before a response arrived, MySQL server has gone away]
+      - file already closed
+      - operation on closed
+      - <cannot> write .. stdin|pipe
+      - transport send|receive|read|write error
+    code: [WriteError]
+    examples: [I/O operation on closed file]
 
   - name: process ended
     category: connection_lost
     weight: 59
     text:
-      - server|process stopped|ended|closed unexpectedly
-      - eof when|while reading
       - server|child|subprocess|stdio|mcp (process) exited|died|crashed|killed|terminated|quit
-      - process .. died|killed|unexpectedly
+      - server|process .. died|killed|unexpectedly
       - server process failed
       - sigkill|sigterm|sigsegv|oom_killed
-    examples: [The server process exited unexpectedly, stdio server exited]
+    examples: [The server process exited unexpectedly]
 
-  - name: a word for disconnection
-    category: connection_lost
-    weight: 40
-    text: [disconnected, ^ terminated $, process exited]
-    examples: [Disconnected]
+  - {name: a word for disconnection, category: connection_lost, weight: 42, text: [disconnected, ^ terminated $, process exited], examples: [Disconnected]}

@@ -1,100 +1,113 @@
+# Runtimes word their own faults in fixed ways, and often in words that would otherwise blame the caller.
 rules:
-  - name: a bug in the server
+  - name: a bug, in JavaScript's words
     category: internal_error
     weight: 85
     text:
-      - module <quoted> no attribute
-      - enumeration operation
-      - disk image malformed
-      - database .. corrupt|corrupted
-      - init got unexpected
-      - slice bound
-      - member function .. on null
-      - runtime error ^ invalid|index|slice|integer
-      - cannot used in <quoted> expression
-      - codec cannot encode|decode
-      - indices must
-      - serialize big_int
-      - running event loop
-      - value to unpack
-      - can only concatenate
-      - unhashable
-      - option|result unwrap
-      - called <quoted> on <quoted>
+      - cannot read|set|destructure property
+      - not function|iterable|constructor
+      - undefined|null not object
       - convert undefined|null
       - cannot access <quoted> before initialization
-      - changed size during iteration
-      - header after .. sent
-      - task group not initialized
-      - interface conversion
-      - nil map
-      - concurrent map
       - assignment to constant
+      - maximum call stack
+      - circular structure
+      - serialize big_int
+      - invalid string|array length
+      - header after .. sent
+    examples: ["TypeError: Cannot read properties of null (reading 'id')"]
+
+  - name: a bug, in Python's words
+    category: internal_error
+    weight: 85
+    text:
+      - object|module (<quoted>) no attribute
+      - not callable|subscriptable
       - object not support|awaitable|mapping
       - object of type <quoted>
-      - not supported between instance
-      - cannot access disposed
-      - undefined not
-      - invalid string|array length
-      - sequence contain no
-      - multiple value for argument
-      - <cannot> resolve service for type
-      - never awaited
-      - unreachable code
-      - invariant violation|failed
-      - not enough memory
-      - <cannot> allocate memory
-      - heap space|limit
-      - cannot read|set|destructure property
-      - not function|iterable|constructor|callable|subscriptable
-      - object no attribute
       - none type
-      - nil|null pointer|reference
-      - object reference not set
+      - name <quoted> not defined
+      - referenced before assignment
+      - cannot access local variable
+      - unsupported operand
+      - not supported between instance
+      - can only concatenate
+      - unhashable
+      - indices must
+      - value to unpack
+      - multiple value for argument
+      - init got unexpected
+      - changed size during iteration
+      - not json serializable
+      - codec cannot encode|decode
+      - maximum recursion
+      - cannot used in <quoted> expression
+      - never awaited
+      - running event loop
+      - event loop closed|already_running
+      - cancel scope
+      - task group not initialized
+    code: [UnboundLocalError, ZeroDivisionError, RecursionError, UnicodeEncodeError]
+    examples: ["'list' object has no attribute 'items'"]
+
+  - name: a crash
+    category: internal_error
+    weight: 85
+    text:
       - ^ panic|panicked
       - panic recovered|occurred
       - panicked at
-      - segmentation fault
+      - nil|null pointer|reference|map
+      - object reference not set
+      - member function .. on null
+      - undefined method
       - list|string|tuple|array|error|^ index out of range|bound
-      - referenced before assignment
-      - cannot access local variable
-      - name <quoted> not defined
-      - maximum call stack|recursion
+      - runtime error ^ invalid|index|slice|integer
+      - interface conversion
+      - called <quoted> on <quoted>
+      - concurrent map
+      - enumeration operation
+      - sequence contain no
+      - cannot access disposed
+      - assertion|invariant failed|violation
+      - segmentation fault
       - stack overflow
-      - out of memory
-      - unsupported operand
-      - not json serializable
-      - circular structure
-      - assertion failed
-      - no space left
-      - too many open file
-      - event loop closed|already_running
-      - cancel scope
-      - undefined method|not_object
-    code: [UnboundLocalError, ZeroDivisionError, RecursionError, ClassCastException, ConcurrentModificationException, UnicodeEncodeError, ENOMEM, ENOSPC, EMFILE]
-    unless: [<invalid> argument|parameter]
-    examples:
-      - "TypeError: Cannot read properties of null (reading 'id')"
-      - "thread 'main' panicked at src/lib.rs:10:5"
-      - java.lang.NullPointerException
+    code: [ClassCastException, ConcurrentModificationException]
+    examples: ["thread 'main' panicked at src/lib.rs:10:5", java.lang.NullPointerException]
+
+  - name: the machine is out of something
+    category: internal_error
+    weight: 78
+    text: [out_of|not_enough memory, <cannot> allocate memory, heap space|limit, no space left, disk full, too many open file, disk image malformed, database .. corrupt|corrupted]
+    code: [ENOMEM, ENOSPC, EMFILE]
+    examples: [No space left on device]
 
   - name: an exception nobody caught
     category: internal_error
     weight: 43
-    text: ["uncaught error", unhandled|uncaught exception|rejection|promise, division by zero, "<name>|<id> not defined"]
-    code: [IllegalStateException, InvalidOperationException, TypeError, KeyError, RangeError, AttributeError, NameError, ReferenceError, IndexError, AssertionError, MemoryError, XX000]
+    text: [unhandled|uncaught exception|rejection|promise, uncaught error, division by zero, <name>|<id> not defined]
+    code: [TypeError, KeyError, RangeError, AttributeError, NameError, ReferenceError, IndexError, AssertionError, MemoryError,
+      IllegalStateException, InvalidOperationException, XX000]
     examples: ["KeyError: 'rows'"]
 
   - name: internal error
     category: internal_error
     weight: 32
-    text: ["error occurred on server", "server error|failure", "bug", internal (server|service|system) <failed>|exception, server (side) error, ^ internal $, server encountered|experienced, on our end|side, database error]
+    text:
+      - internal (server|service|system) <failed>|exception
+      - server (side) error|failure
+      - server encountered|experienced
+      - error occurred on server
+      - on our end|side
+      - database error
+      - ^ internal $
     examples: [Internal Server Error]
 
-  - name: unexpected error
-    category: internal_error
-    weight: 18
-    text: [unexpected error|exception]
-    examples: [An unexpected error occurred]
+  - {name: unexpected error, category: internal_error, weight: 18, text: [unexpected error|exception], examples: [An unexpected error occurred]}
 
-  - {name: a stack trace, category: internal_error, weight: 15, when: stack_trace, unless: [task group], examples: ["Traceback (most recent call last):\n  File \"a.py\", line 1\nRuntimeError: boom"]}
+  - name: a stack trace
+    category: internal_error
+    weight: 15
+    when: stack_trace
+    unless: [task group]
+    examples: ["Traceback (most recent call last):\n  File \"a.py\", line 1\nRuntimeError: boom"]

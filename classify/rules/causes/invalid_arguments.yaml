@@ -1,3 +1,10 @@
+ideas:
+  type: [string, str, number, numeric, integer, int, float, boolean, bool, array, list, object, record, dict, dictionary, uuid, date, url, email]
+  comparison: [greater, less, more, fewer, larger, smaller, longer, shorter, higher, lower, earlier, later, before, after, between, within, at least, at most,
+    no more, no longer, exactly, exceed, equal]
+  query_language: [sql, jql, soql, cql, kql, wiql, graphql, cypher, promql, logql, odata, query, regex, regexp, regular expression, expression, selector, xpath,
+    formula, glob, cron, jsonpath]
+  argument_name: [argument, parameter, field, input, property, value, option, attribute, filter, format, enum]
 rules:
   # A validator's report echoes names and values of any kind, so it outweighs whatever they say.
   - name: validator's report
@@ -5,177 +12,167 @@ rules:
     weight: 88
     text:
       - input|argument|parameter|request (schema) validation <failed>
-      - invalid argument for tool|prompt
+      - invalid argument|parameter for tool|prompt|<name>
       - <number> validation error for
       - validating <quoted> ^ validating
       - <cannot> deserialize|unmarshal|parse|bind|decode|validate (tool) argument|parameter
-      - ^ unmarshal|unmarshaling|parsing|decoding|binding argument|parameter
+      - unmarshal|unmarshaling|parsing|decoding|binding (tool) argument|parameter
       - required argument|parameter|field|property (<quoted>|<name>) not found
     examples:
       - "Input validation error: 'blocked by policy' is not a colour"
       - "2 validation errors for lookupArguments\nquota_exceeded\n  Field required [type=missing, input_value={'message': 'timed out'}, input_type=dict]"
-      - Failed to unmarshal arguments
+      - Could not decode the tool arguments
+
+  - name: wrong type
+    category: invalid_arguments
+    weight: 66
+    text:
+      - must|should|need_to (valid|positive|non_negative|non_empty|finite) (positive) <type>|positive|iso|absolute|relative|valid_json
+      - expect|expected|want|expecting (type) <type>|one_of
+      - got <type>|null $
+      - not (valid) <type> $
+      - not one_of|of_type|valid_enum
+      - invalid literal|enum|cast|datetime|choice|identifier
+    code: [EISDIR, ENOTDIR, IsADirectoryError, NotADirectoryError, ERR_INVALID_ARG_TYPE, invalid_type, 22P02, "22007", "42804", ORA-01722]
+    unless: [indices must, undefined not object]
+    examples: [rate_limit must be a positive integer, "size: Expected number, received string"]
 
   - name: value breaks a stated rule
     category: invalid_arguments
     weight: 66
     text:
-      - column (<quoted>|<name>|<path>) <absent>
-      - <unknown>|<invalid>|undefined column
-      - to between <number>
-      - field|property|parameter (that) <absent>
-      - <cannot> find property|field
-      - resolved to <number> element
-      - not (valid) number|integer|string|boolean|date|array|uuid|url|email $
-      - value|option|choice .. not exist for|in field|enum
-      - cannot exceed|greater|less|more|larger|smaller|earlier|later|longer than|<number>
-      - cannot after|before|same|zero|in_future|in_past
-      - field|property|column|attribute (<quoted>|<name>|<id>) cannot_set|read_only|not_editable|immutable|not_writable|not_updatable
-      - expect|expected|expecting .. but got|received|found
-      - must|should (not) defined|present|integer|object|array|numeric|unique|lowercase|relative|iso|divisible|within|exactly|no_more|no_longer|shorter|longer|smaller|larger|higher|lower|exceed|<number>
-      - should|must not present
-      - not property|field|column that exist
-      - missing column|field|property|argument|parameter|value|operand
-      - either .. or .. <required>|must|provided
-      - provide|specify|pass|supply either|one_of|at_least|exactly|valid
-      - parsing|parse|decoding (tool) argument|parameter
-      - unexpected keyword
-      - value too long for
-      - data truncated|too_long for column
-      - invalid identifier|literal|enum|cast|datetime|choice
-      - must|should|need_to (valid|positive|non_negative|non_empty|finite) (positive) string|number|integer|int|boolean|array|list|object|uuid|date|url|email|float|dictionary|numeric|positive|iso|absolute
-      - must|should (not) one_of|between|greater|less|at_least|at_most|empty|blank|null|negative|unique_item|non_empty|valid_json|in_range|in_format|either|multiple_of|before|after
+      - must|should (not) <comparison>|<number>|one_of|either|empty|blank|null|negative|non_empty|in_range|in_format|multiple_of|defined|present|lowercase
       - must|should contain|match|start_with|end_with|begin_with|specify|conform
-      - expected|want|expecting (type) string|number|integer|int|boolean|bool|array|list|object|record|uuid|date|float|dict|str|one_of
-      - got string|number|integer|boolean|array|object|null ^
-      - not one_of|of_type|valid_enum
-      - mutually exclusive
-      - <cannot> specify|use|provide|combine|set|pass|supply both
-      - only|exactly|at_least one of .. <required>|allowed|specified|provided|set|must
-      - cannot empty|blank|null|negative|used_together|combined
+      - to between <number>
+      - cannot <comparison> than|<number>
+      - cannot empty|blank|null|negative|zero|after|before|same|in_future|in_past
       - out of range|bound
-      - additional|unexpected|extra|unknown|unrecognized (keyword) property|argument|parameter|field|option|flag|input
-      - unrecognized key
-      - missing (<number>) required (positional|keyword|query|path|body) <argument>
-      - required <argument> .. <missing>
-      - <invalid>|<expired> .. page|pagination|cursor|continuation|sync|next token
-      - <invalid>|<expired> (pagination) cursor
+      - value|option|choice .. not exist for|in field|enum
+      - value|data too_long|truncated for
       - violate not_null|check|foreign_key constraint
       - not_null|check|foreign_key constraint failed
-    code: [EINVAL, EISDIR, ENOTDIR, ENAMETOOLONG, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_URL, IsADirectoryError, NotADirectoryError,
-      ZodError, invalid_type, invalid_enum_value, too_small, too_big, unrecognized_keys, BAD_USER_INPUT, GRAPHQL_VALIDATION_FAILED, GRAPHQL_PARSE_FAILED,
-      22P02, "22007", "22003", "23502", "23503", "23514", "42601", "42883", "42804", "42803", "42702", "42703", ER_BAD_FIELD_ERROR, ORA-00904, ER_PARSE_ERROR, ORA-00936, ORA-00933, ORA-01722]
-    unless: ["<variable>|<setting> must set", indices must]
-    examples:
-      - rate_limit must be a positive integer
-      - "size: Expected number, received string"
-      - since and cursor are mutually exclusive
-      - The page token is invalid; got an invalid next page token
-      - 'null value in column "sku" violates not-null constraint'
+      - <invalid>|<expired> .. page|pagination|cursor|continuation|sync|next token
+      - <invalid>|<expired> (pagination) cursor
+    code: [EINVAL, ENAMETOOLONG, ERR_INVALID_ARG_VALUE, ERR_INVALID_URL, ZodError, too_small, too_big, BAD_USER_INPUT, "22003", "23502", "23503", "23514"]
+    examples: [The timeout must be at most 60, Invalid next page token, 'null value in column "sku" violates not-null constraint']
+
+  - name: wrong set of arguments
+    category: invalid_arguments
+    weight: 66
+    text:
+      - missing (<number>) (required) (positional|keyword|query|path|body) argument|parameter|field|property|value|column
+      - required <argument> .. <missing>
+      - additional|unexpected|extra|<unknown> (keyword) property|argument|parameter|field|option|flag|input|column
+      - unrecognized key
+      - field|property|parameter|column (that|<quoted>|<name>|<path>) <absent>
+      - <cannot> find property|field|column
+      - <invalid>|undefined column
+      - not property|field|column that exist
+      - field|property|column|attribute (<quoted>|<name>|<id>) cannot_set|read_only|not_editable|immutable|not_writable|not_updatable
+      - mutually exclusive
+      - <cannot> specify|use|provide|combine|set|pass|supply both
+      - cannot used_together|combined
+      - only|exactly|at_least one of .. <required>|allowed|specified|provided|set|must
+      - either .. or .. <required>|must|provided
+      - provide|specify|pass|supply either|one_of|at_least|exactly
+    code: ["42703", ER_BAD_FIELD_ERROR, ORA-00904]
+    examples: [since and cursor are mutually exclusive, 'column "nme" does not exist', Provide either a path or a URL]
 
   - name: query does not parse
     category: invalid_arguments
     weight: 62
     text:
+      - syntax ~ error|invalid|incorrect
+      - <invalid>|parse|parsing|parser|unbounded ~ <query_language>
+      - error in <query_language>
+      - <cannot> parse .. date|time|range|filter|url|number|value|timestamp|input
+      - <cannot> convert|converted|cast|coerce|coerced|parsed|unmarshal .. to|as|into
       - ^ mismatched|extraneous input
       - no viable alternative
-      - unbounded ~ query|jql
-      - unknown function|operator|aggregation|identifier
-      - unrecognized name|token
       - no matching signature
-      - illegal type
-      - cannot unmarshal .. into
-      - error in sql|jql|soql|cql|kql|graphql|cypher|query|formula|expression
-      - syntax ~ error|invalid|incorrect
-      - <invalid>|parse|parsing|parser ~ sql|jql|soql|cql|kql|graphql|cypher|promql|query|regex|regexp|regular_expression|expression|selector|xpath|formula|glob|cron|jsonpath
-      - <cannot> parse .. date|time|query|range|filter|url|number|value|timestamp|input|expression
-      - cannot query field
-      - <cannot> convert|converted|cast|coerce|coerced|parsed .. to|as|into
-      - ambiguous -argument
+      - <unknown> function|operator|aggregation|identifier|name|token
       - operator|function .. not exist
+      - cannot query field
+      - column|reference|name .. ambiguous
       - group by clause
       - compilation|binder error
       - unterminated quoted|group|regex
-    unless: [import statement, json at|input|parse, valid json, <cannot>|error parse|parsing|unmarshal .. response|result]
-    examples: ['syntax error at or near "FORM"', "Error in the JQL Query: expecting operator", "Cannot query field \"nme\" on type \"User\""]
+    code: [GRAPHQL_VALIDATION_FAILED, GRAPHQL_PARSE_FAILED, "42601", "42883", "42803", "42702", ER_PARSE_ERROR, ORA-00936, ORA-00933]
+    unless: [json at|input|parse, valid json]
+    examples: ['syntax error at or near "FORM"', "Error in the JQL Query: expecting operator", 'Cannot query field "nme" on type "User"']
+
+  - name: matches too much
+    category: invalid_arguments
+    weight: 62
+    text: [found <number> match|occurrence|element, resolved to <number> element, multiple|more_than_one .. match|matched|occurrence, strict mode violation]
+    examples: [Found 3 matches of the text to replace]
 
   - name: validation failed
     category: invalid_arguments
     weight: 58
     text:
       - validation ~ <failed>|exception
-      - <invalid>|<missing>|<unsupported> .. argument|parameter|field|input|property|value|option|attribute|filter|format|enum
-      - argument|parameter|field|input|property|value|option|attribute .. <invalid>|<missing>|<required>|<unsupported>
-      - found <number> match|occurrence|element
-      - multiple|more_than_one match|occurrence
-      - strict mode violation
-    examples: [Validation Failed, "Invalid value for sort order", "Parameter owner is required", Found 3 matches of the text to replace]
+      - <invalid>|<missing>|<unsupported> .. <argument_name>
+      - <argument_name> .. <invalid>|<missing>|<required>|<unsupported>
+      - provide|specify|pass|supply valid
+    examples: [Validation Failed, Invalid value for sort order, Parameter owner is required]
 
-  - name: rejected fields
-    category: invalid_arguments
-    weight: 52
-    when: field_errors
-    examples: [{response: {errors: {nickname: [has a swear word in it]}}}]
+  - {name: rejected fields, category: invalid_arguments, weight: 52, when: field_errors, examples: [{response: {errors: {nickname: [has a swear word in it]}}}]}
+
+  - {name: a limit on a value, category: invalid_arguments, weight: 50, status: [400, 422], text: [<limit> ~ <exceeded>, <too_many>], examples: [Too many tags]}
 
   - name: something is wrong or missing
     category: invalid_arguments
     weight: 46
     text:
-      - contain|providing|using|passing|combining ... not_allowed|not_permitted
-      - cannot start_with|end_with|contain
-      - not (json) object|list|array|dict
-      - multiple .. matched
-      - <unknown> .. type|format|mode|sort|order|unit|language|locale|timezone|currency|level|category|status|kind|metric|dimension|operator|preset|style|voice|size
-      - greater|less|larger|smaller|earlier|later than
-      - expect|expected .. got|received|found
-      - <invalid> .. id|identifier|name|path|url|request|range|query
-      - <invalid> <record>|<quoted>|<name>|url|uri|date|time|email|phone|number|json|name|uuid|range|data|character|amount|currency|address|type|body|payload|identifier|language|action
+      - <invalid> <record>|<type>|<quoted>|<name>|uri|time|phone|json|data|character|amount|currency|address|type|body|payload|language|action
+      - <invalid> .. id|name|path|url|request|range
+      - <unknown>|<unsupported> .. type|format|mode|sort|order|unit|language|locale|timezone|currency|level|category|status|kind|metric|dimension|style|size|extension
       - <required> $
       - <quoted>|<name> <required>|<missing>|<invalid>
       - <missing> required|<quoted>|<name>
-      - must|should provide|include|supply|pass|given|provided|valid|equal|set
-      - not valid
+      - no .. provided|specified|given|supplied
+      - must|should provide|include|supply|pass|given|provided|valid|set
+      - not valid|directory
+      - not (json) object|list|array|dict
       - not match .. pattern|format|schema|type|regex
       - type mismatch
       - too short|small|few|low
-      - not directory
-      - unprocessable
-      - argument exception|error
-      - <unsupported> .. type|file|language|currency|model|format|country|operation|action
-      - no .. provided|specified|given|supplied
-      - take <number> .. argument
+      - greater|less|larger|smaller|earlier|later than
+      - expect|expected .. got|received|found
+      - cannot start_with|end_with|contain
+      - contain|providing|using|passing|combining ... not_allowed|not_permitted
       - allowed|valid|supported|accepted|possible value|option
-    unless: [unexpected token ... json, invalid character ... looking_for|after]
-    examples: [Invalid date, "title: Required", "Unsupported file type", No recipient provided]
+      - argument exception|error
+      - take <number> .. argument
+      - unprocessable
+    unless: &parser [unexpected token ... json, invalid character ... looking_for|after, went wrong]
+    examples: [Invalid date, "title: Required", Unsupported file type, No recipient provided]
 
   - name: a word for invalid
     category: invalid_arguments
     weight: 40
     text:
-      - should -retry|try|not_happen|contact|never
       - <invalid> -gateway
-      - <required>|<missing>|not_recognized|unrecognized|must|expect|can_only|please_provide|please_specify
-    unless: [went wrong, unexpected token ... json, invalid character ... looking_for|after]
+      - <required>|<missing>|not_recognized|unrecognized|must|expect|can_only|please_provide|please_specify|ambiguous
+      - should -retry|try|not_happen|contact|never
+    unless: *parser
     examples: [That timezone is invalid here, "Internal error: size must be <= 100"]
 
   - name: talk of arguments
     category: invalid_arguments
     weight: 26
     text:
-      - empty $|string|list|array|value|query|text|input|body|content
-      - <cannot> understand|interpret
-      - outside .. limit|range|bound
-      - cannot filter|sort|group|order|compare|assign|insert|combine|mix
-      - not assignable|applicable|compatible|acceptable|accepted|allowed
-      - incompatible|negative|misspelled|typo
-      - mean <quoted>
-      - <unsupported>|mismatch|not_match|expected|cannot_used|needs_to
       - -with argument|parameter
       - field <quoted>|<name>
       - value error
+      - <unsupported>|mismatch|not_match|incompatible|expected|need|require|specify|either|identical|negative|minimum|at_least|at_most
+      - not assignable|applicable|compatible|accepted
       - only .. allowed|supported|accepted
-      - minimum|at_least|at_most
-      - need|require|specify|either|identical
+      - cannot used|understand|interpret|filter|sort|group|compare|assign|combine|mix
+      - outside .. limit|range|bound
+      - empty $|string|list|array|value|query|text|input|body|content
+      - mean <quoted>
     examples: [The range is empty]
 
   - name: parameters of a call
@@ -185,10 +182,3 @@ rules:
     rpc_code: -32602
     text: [^ invalid request parameter $]
     examples: [Invalid request parameters]
-
-  - name: a limit on a value
-    category: invalid_arguments
-    weight: 50
-    status: [400, 422]
-    text: [<limit> ~ <exceeded>, <too_many>]
-    examples: [Maximum number of tags exceeded]

@@ -1,45 +1,44 @@
+ideas:
+  parse: [parse, parsing, decode, decoding, unmarshal, deserialize]
+  mcp_result: [call tool result, list tool result, read resource result, initialize result, get prompt result, tool result request]
 rules:
   - name: output breaks its schema
     category: invalid_response
     weight: 98
     text:
-      - tool_result_request|call_tool_result|list_tool_result
       - output|result|response (schema) validation <failed>
       - validating tool output
       - <invalid>|<missing>|no|not_return structured content|output
-      - structured content .. not_match|<invalid>
+      - structured content .. not_match|<invalid>|must
       - output schema .. but|<invalid>|defined
       - not match|conform .. output|response schema
-      - invalid tool call result
-      - validation error for call_tool_result|list_tool_result|read_resource_result|initialize_result|get_prompt_result|text_content
+      - invalid tool (call) result
+      - validation error for <mcp_result>|text_content
     examples: ["Output validation error: 'total' is a required property", 2 validation errors for ListToolsResult]
 
   - name: tool's schema is invalid
     category: invalid_response
     weight: 90
     text:
-      - invalid ^ tool <number>
-      - ^ tool <number> (custom|function) name|input_schema|description|parameter|custom
-      - input_schema|output_schema .. not_support|must
-      - <cannot> validate tool <name>|<quoted>
-      - <cannot> resolve reference|ref .. <path>|schema|id
-      - tool name must unique
-      - <invalid> output_schema|input_schema
-      - function declaration
-      - array .. must|missing item
-      - schema .. must .. type <quoted>|object
-      - no schema with key
-      - <unsupported> .. json schema
       - invalid (json|input|tool) schema for|in
-      - input_schema|tool_schema .. <invalid>|<unsupported>
+      - input_schema|output_schema|tool_schema ~ <invalid>|<unsupported>|must
       - input_schema ^ json schema <invalid>
       - tool .. invalid .. schema
+      - ^ tool <number> (custom|function) name|input_schema|description|parameter|custom
+      - invalid ^ tool <number>
+      - function declaration
+      - <cannot> validate tool <name>|<quoted>
+      - <cannot> resolve reference|ref .. <path>|schema|id
+      - no schema with key
+      - array schema|type .. must|missing item
+      - <unsupported> .. json schema
+      - tool name must unique
     examples: ["Invalid schema for function 'search': array items are missing"]
 
   - name: result's fields rejected by the client
     category: invalid_response
     weight: 92
-    field: [content.0*, content.1*, content.2*, serverInfo*, capabilities*, resources.*, prompts.*, tools.*, result, result.*, structuredContent*, contents.0*]
+    field: [content.0*, content.1*, content.2*, contents.0*, structuredContent*, tools.*, resources.*, prompts.*, serverInfo*, capabilities*, result, result.*]
     when: no_status
     unless: [invalid argument, input validation]
     examples: ['[{"code": "invalid_union", "path": ["content", 0], "message": "Invalid input"}]']
@@ -48,73 +47,70 @@ rules:
     category: invalid_response
     weight: 74
     text:
-      - response not contain|include
-      - no .. in response
-      - unexpected (server|initialize) response|result
-      - expect|expected .. response ... received|got
-      - response id .. expected|mismatch
-      - <invalid> .. in response
-      - <cannot> serialize|encode .. response|result
-      - return type .. not serializable
-      - <missing> .. in|from response
-      - server|tool|backend sent .. <invalid>|unexpected
+      - <cannot>|error <parse>|convert|converting|serialize|encode .. response|result|<mcp_result>
+      - <cannot> <parse> .. message from server
+      - <invalid>|unparsable|unexpected (json|<json_rpc>|tool|server|initialize) response|result
+      - response .. not_valid_json|malformed
       - not match any variant .. json_rpc_message|server_result|response
-      - <cannot> parse|decode|deserialize .. message from server
-      - response .. unknown .. id
-      - structured_content must
-      - tool|server|handler returned|return .. unexpected|invalid|unsupported|nothing|none|undefined|null
       - non json ~ output|response|stdout
       - stdout .. json
-      - <invalid>|unexpected content|data|message|output|reply|json from
-      - response|result .. must|should contain|include|have
-      - response|result <missing> .. id|result|field|content
-      - no result in response
-      - <cannot>|error parse|decode|unmarshal|deserialize|parsing|decoding|converting|convert .. response|result
-      - <invalid>|unparsable|unparseable (json|json_rpc|jsonrpc|tool|server) response|result
-      - response .. not_valid_json|malformed
-      - returned <invalid> .. json|data|response|result|output
-      - unexpected response format|type|shape|structure
-    unless: [end of file, <connection> .. <ended>, <timeout>]
-    examples: [Failed to parse the server's response, The tool returned malformed JSON]
+    unless: [end of file, <connection> .. <ended>, <timeout>, <status_line>, oauth|token response]
+    examples: [Failed to parse the server's response]
 
+  - name: answer is not what was promised
+    category: invalid_response
+    weight: 72
+    text:
+      - tool|server|handler|backend returned|return|sent .. <invalid>|unexpected|unsupported|none|undefined|null -error|status
+      - <invalid>|unexpected content|data|message|output|reply|json from
+      - <invalid>|<missing>|no .. in|from response
+      - response|result not contain|include
+      - response|result must|should contain|include
+      - response|result <missing> .. id|result|field|content
+      - response .. unknown .. id
+      - response id .. expected|mismatch
+      - expect|expected .. response ... received|got
+      - return type .. not serializable
+    examples: [The tool returned malformed JSON, There was no result in the response]
+
+  # A client parses nothing but the server's messages. A tool's parser could have been reading anything.
   - name: the client met something other than JSON
     category: invalid_response
     weight: 64
+    when: [client_side, no_status]
     text:
-      - <cannot> parse|decode|deserialize (json_rpc|jsonrpc|sse|server) message
-      - serde error
-      - expected value at line
-      - invalid character ... after|in
       - unexpected token ... not valid json
       - in|after json at position
       - unexpected end of json
-      - looking for beginning of value
+      - invalid character ... looking_for|after|in
+      - expected value at line
+      - serde error
+      - <cannot> <parse> (<json_rpc>|sse|server) message
       - <unknown>|<unsupported>|unexpected content type
-    when: [client_side, no_status]
     unless: [argument|parameter|body]
     examples: ["Unexpected token 'S', \"Starting s\"... is not valid JSON"]
 
-  # These requests have no arguments to get wrong, so what fails to parse or validate is the answer.
-  - name: a listing that the client could not read
-    category: invalid_response
-    weight: 68
-    method: [tools/list, initialize, prompts/list, resources/list]
-    when: [client_side, no_status]
-    text: [invalid character|json|literal|input|type|schema, <cannot> parse|unmarshal|decode|deserialize, validation ~ <failed>, unexpected token]
-    unless: [<setting>]
-    examples: ["invalid character 'x' after object key"]
-
-  - name: a message from the server does not parse
+  - name: the client's validator met something other than JSON
     category: invalid_response
     weight: 100
     when: [client_side, no_status]
     text: [validation error for jsonrpc_message ... invalid json]
     examples: ["1 validation error for JSONRPCMessage\n  Invalid JSON: trailing characters"]
 
-  - name: a listing that the client could not read, in words
+  # These requests have no arguments to get wrong, so what fails to parse or validate is the answer.
+  - name: a listing that the client could not read
+    category: invalid_response
+    weight: 70
+    method: [tools/list, initialize, prompts/list, resources/list]
+    when: [client_side, no_status]
+    text: &unreadable [invalid character|json|literal|input|type|schema, <cannot> <parse>, validation ~ <failed>, unexpected token]
+    unless: [<setting>]
+    examples: ["invalid character 'x' after object key"]
+
+  - name: tools that the client could not list
     category: invalid_response
     weight: 70
     when: no_status
-    text: [invalid character|json|literal|input|type|schema, <cannot> parse|unmarshal|decode|deserialize, validation ~ <failed>]
+    text: *unreadable
     with: [list|listing|load|loading|discover|discovering|fetch|fetching|register|registering (mcp) tool, tool list]
     examples: ["could not list tools: cannot unmarshal array into a string"]

@@ -2,90 +2,88 @@ ideas:
   change: [modify, modified, edit, edited, update, updated, change, changed, delete, deleted, cancel, cancelled, merge, merged, refund, refunded, capture, captured, add,
     post, send, sent, start, started, stop, stopped, remove, removed, close, closed, reopen, reopened, approve, approved, publish, published, resume, resumed, void,
     voided, transition, move, comment, write, submit, complete, confirm, perform, execute, run, pay, restore, assign, retry, pause, paused, reply]
+  step: [call, run, use, open, create, select, start, load, navigate, initialize, activate, enable, complete, verify, connect, read, take, capture, index, build, save, join]
+  prepared: [open, opened, selected, loaded, active, activated, started, indexed, initialized, synced, built, saved, attached, created, launched]
 rules:
   - name: its state rules it out
     category: invalid_state
     weight: 66
     text:
-      - cannot|not_allowed|not_available|not_possible|<unsupported> .. in|during|while .. mode|state
-      - status of|<state> ... cannot|only
-      - because it .. status|state|<state>
-      - unmerged|unresolved path|file|conflict|change
-      - not eligible|in_play_mode|in_edit_mode
-      - only available|allowed|possible|valid when|while|after|during|once
-      - dependent object|record|resource
       - <invalid>|incompatible|current|unexpected|terminal|final|inconsistent (<record>|<state>) state -parameter|code|abbreviation|exception
       - <invalid>|current|incompatible (<record>) status -code|value|filter|parameter
       - <invalid>|<denied>|no ~ transition
-      - not in .. state|status
-      - must|only .. in .. state|status
+      - not|must|only .. in .. state|status -code
+      - cannot|not_allowed|not_available|not_possible|<unsupported> .. in|during|while .. mode|state
+      - because it .. status|state|<state>
       - <already> <state>|started|running|active|verified|enabled|attached|open
       - cannot|unable_to|not_allowed_to <change> .. <state>
-      - cannot|unable_to <change> ... because|while|once|until|after|still|since
       - <state> .. cannot <change>
       - only <state>|open|pending|active|running .. can
       - can only <change> .. when|while|if|after|once|before|<state>
+      - only available|allowed|possible|valid when|while|if|after|during|once
       - no longer editable|open|modified|cancelled|pending
-      - not mergeable|editable|cancellable|refundable
-      - directory|bucket|folder not empty
-      - still in_use|referenced|attached|contain
+      - not mergeable|editable|cancellable|cancelable|refundable|eligible
       - current transaction aborted
-      - outside .. window
-    code: [FAILED_PRECONDITION, ENOTEMPTY, 25P02, is_archived, IncorrectInstanceState, DependencyViolation]
-    unless: [file already closed, <connection> .. <state>, <state> <connection>, <cannot> .. <connection>]
+    code: [FAILED_PRECONDITION, 25P02, is_archived]
+    unless: [file already closed, <connection> ~ <state>]
     examples:
       - Cannot edit an archived board
       - This invoice has already been paid
       - The order is not in a shippable state
       - Only draft campaigns can be scheduled
 
+  - name: something else is in the way
+    category: invalid_state
+    weight: 64
+    text:
+      - directory|bucket|folder not empty
+      - still in_use|referenced|attached|contain
+      - dependent object|record|resource
+      - uncommitted|unsaved|unstaged|unmerged|unresolved change|path|file|conflict
+      - modal|dialog state|open|present|blocking
+    code: [ENOTEMPTY, DependencyViolation]
+    examples: [The volume is still attached, You have unsaved changes]
+
   - name: a step was skipped
     category: invalid_state
     weight: 62
     text:
-      - no open
-      - no .. open|opened|selected|loaded in|yet|for
-      - no .. open|selected|loaded|active $
-      - no active -connection|subscription|session|request|plan|license|credit
-      - first call|run|use|open|create|select|start|load|initialize
-      - before using|calling|running|executing
-      - repository empty
-      - no snapshot|selection
-      - no .. indexed|loaded|selected|opened|initialized|synced
-      - call|run|use|open|create|select|start|load|navigate|initialize|activate|enable|complete|verify|connect|read|take|capture .. first $
+      - <step> .. first $
+      - first <step>
       - must|need_to .. before|first
-      - no active|open|current|selected|running (browser|debug|debugging) page|tab|document|project|file|transaction|editor|scene|workspace|presentation|workbook|browser|debug_session|window|context|device
-      - no <record>|browser|scene|editor open|opened|selected|loaded|active|started
-      - not read|loaded|started|opened|indexed|published|verified|confirmed|completed|approved|finalized|activated|deployed|submitted yet
-      - not yet loaded|started|published|verified|confirmed|completed|approved|activated
+      - before using|calling|running|executing
+      - no|nothing .. <prepared> $|in|yet|for
+      - no active|open|current|selected -connection|subscription|session|request|plan|license|credit
+      - no snapshot|selection
+      - not <prepared>|read|published|verified|confirmed|completed|approved|finalized|deployed|submitted yet
+      - not yet <prepared>|published|verified|confirmed|completed|approved
       - not git repository
+      - repository empty
       - nothing to commit|undo|redo
-      - uncommitted|unsaved|unstaged change
-    unless: [<authentication>|authenticate|<credential>, <variable>, no|not connection|connected, install]
+    unless: [<authentication>|authenticate|<credential>, <variable>, no|not connection|connected, install, <connection> <ended>]
     examples: [Open a workbook first, No document is open, The file has not been read yet]
 
-  - name: it is in a closed state
+  - name: it is in the wrong state
     category: invalid_state
     weight: 54
     text:
-      - not loaded|verified
-      - not in .. mode
-      - in play|edit|preview|draft|recovery|debug mode
-      - not paused|booted|started|stopped|attached|recording|playing|mounted|checked_out|joined|linked|unlocked
+      - <record>|conversation|campaign|form|cart|checkout|agent|link|offer|instance|payment|transaction|period (<quoted>|<name>|<id>|<number>) archived|closed|merged|completed|finished|finalized|paused|frozen|stopped|inactive|not_active|not_published|expired|disabled|read_only|in_trash|not_open
+      - <record> not visible|enabled|interactable|clickable|initialized
+      - not paused|booted|started|stopped|attached|recording|playing|mounted|checked_out|joined|linked|unlocked|loaded|verified|indexed
       - container|pod|vm|job|process|debugger|simulator|emulator|sandbox .. not_running|stopped|paused
       - vault|wallet|sheet|layer|period|thread|issue|conversation locked
-      - modal|dialog state|open|present|blocking
-      - deletion|removal|termination pending
-      - pending deletion|approval|review|verification|activation
-      - <record>|conversation|thread|campaign|form|cart|checkout|session|agent|link|offer|workflow|instance|subscription|payment|transaction|period (<quoted>|<name>|<id>|<number>) archived|closed|merged|completed|finished|finalized|paused|frozen|stopped|inactive|not_active|not_published|not_running|expired|disabled|read_only|in_trash|not_open
-      - <record> not visible|enabled|interactable|clickable|initialized|verified
-      - archived
-      - out of stock
-      - insufficient stock|inventory
+      - pending ~ deletion|removal|termination|approval|review|verification|activation
+      - not in .. mode
+      - in play|edit|preview|draft|recovery|debug mode
       - prerequisite|precondition .. not met|satisfied
-      - nothing selected|open|loaded|playing
       - context destroyed
-      - only available if
+      - outside .. window
+      - out_of|insufficient stock|inventory
+      - archived
     examples: [The conversation is closed, Element is not visible, Item is out of stock]
 
-  - {name: a word for state, category: invalid_state, weight: 28, text: [not initialized|ready|active|open, yet $, already], examples: [The store is not initialized]}
+  - name: a word for state
+    category: invalid_state
+    weight: 42
+    text: [not initialized|active|open, yet $, already, "cannot <change> ... while|once|until|after|still", cannot .. own]
+    examples: [The store is not initialized, Cannot delete a shelf while it holds books]

@@ -3,127 +3,121 @@ rules:
     category: misconfigured
     weight: 76
     text:
-      - not set up for|on|in|yet
-      - <credential> .. found|<missing> in configuration|environment
-      - url must use https
-      - keyring|keychain .. <down>|locked
-      - initialization|startup <failed> ... <required>|<missing>
-      - <invalid> .. configuration
-      - server|base|api|database|instance|endpoint|connection url|uri|address .. <invalid>|<missing>|<required>|<unset>
-      - <invalid>|<missing> server|base|api|database|instance|endpoint|connection url|uri|string
-      - no allowed|valid directory|root
-      - kubeconfig|dotenv|tsconfig
-      - application .. not found in directory|tenant
-      - set|setting|export|define|provide|add|configure .. <variable>|environment_variable
-      - <credential>|oauth .. file .. <absent>
-      - must specify region
-      - no default driver
-      - environment .. <unset>|<missing>
-      - protected resource .. not match
-      - not enabled .. configuration|setting
-      - please configure
-      - not properly configured|installed
-      - <cannot> find .. configuration
       - <setting>|<variable> .. <unset>|<missing>|<required>|<absent>|empty
-      - <variable> ... point to
-      - <missing>|<needs>|no|<unset>|set|export .. environment_variable|environment_var
-      - <missing>|no|set|export <variable>
-      - -variable <credential>|url|endpoint|host|provider|region|path|key|secret|client|integration|service|server|database|backend|model|directory .. not_configured|unconfigured
-      - <credential>|url|endpoint|host|provider|region|key|secret (<quoted>|<variable>) not_set
-      - not configured
+      - <missing>|<needs>|no|<unset>|set|setting|export|define|provide|add|configure .. <variable>|environment_variable|environment_var
+      - <credential>|url|endpoint|host|provider|region|key|secret (<quoted>) not_set|unset
+      - <credential> .. found|<missing> in configuration|environment
+      - <credential>|oauth .. file .. <absent>
+      - not (properly|correctly) configured|set_up -to
       - no .. configured
-      - <invalid>|<missing> (server) configuration
-      - configuration .. <invalid>|error|<absent>
-      - <cannot> load|read|parse .. configuration
-      - misconfigured|misconfiguration|improperly_configured
+      - please configure
       - <cannot> locate|load|find|determine .. credential
       - key error ^ <variable>
-      - api not used in project|<record>
+      - must specify region
+      - no allowed|valid directory|root
       - api ~ not_enabled|service_disabled
+      - api not used in project
     code: [NoCredentialsError, DefaultCredentialsError, NoRegionError, SERVICE_DISABLED, accessNotConfigured]
-    examples:
-      - WEATHER_API_KEY environment variable is not set
-      - No search provider is configured
-      - Unable to locate credentials
+    examples: [WEATHER_API_KEY environment variable is not set, No search provider is configured, Unable to locate credentials]
 
-  - name: program or module missing
+  - name: setting is wrong
+    category: misconfigured
+    weight: 74
+    text:
+      - <invalid>|<missing> .. configuration|kubeconfig
+      - configuration|kubeconfig .. <invalid>|error|<absent>
+      - <cannot> load|read|parse|find .. configuration|kubeconfig
+      - misconfigured|misconfiguration|improperly_configured
+      - server|base|api|database|instance|endpoint|connection url|uri|address ~ <invalid>|<missing>|<required>|<unset>
+      - <variable> ... point to
+      - keyring|keychain .. <down>|locked
+    examples: [The server URL is wrong, Could not parse the config file]
+
+  - {name: the server's own settings rejected, category: misconfigured, weight: 98, text: [validation error for .. setting|configuration], examples: [2 validation errors for AppSettings]}
+
+  - name: program missing
     category: misconfigured
     weight: 80
     text:
-      - dyld
-      - connect enoent
-      - spawn <program_name>
-      - undefined symbol
-      - package subpath
-      - no matching manifest
-      - python|python3|node|java ^ cannot open file
-      - not exported
-      - <program_name> (^) (executable|binary|command|cli) not_found|<missing>|not_available
-      - <cannot> find|locate|run|execute <program_name>
-      - python|node|java|npm|uv|docker|runtime|sdk|jdk|version .. <required> $
-      - must|need_to install
-      - no .. runtime|interpreter|jdk|compiler present|found|available
-      - while spawning
-      - <absent> ... spawning
-      - env|sh|bash|zsh|exec ^ ... ^ not_found|no_such_file
-      - loading shared library
-      - library not loaded
-      - npm error|err
-      - resolving .. dependency
-      - <unsupported> engine|platform|architecture|node|python|runtime
-      - import statement outside
-      - fetch|require|crypto|file|readable_stream|transform_stream|blob|header not defined
-      - not provide export
-      - unknown file extension
-      - version ... not found (^) required by
-      - <cannot> find|locate .. installation
-      - bad interpreter
-      - pull access denied
-      - <cannot> find|pull image
-      - <cannot> determine executable
-      - missing dependency
-      - install it|with|using
-      - dlopen
-      - glibc|glibcxx|libc
       - program|executable|interpreter|binary .. <absent>|<missing>
-      - <cannot> start ... <absent>|no_such_file
-      - no module named
-      - <cannot> find|load|import|resolve|locate module|executable|binary|library|driver|shared_object|shared_library|assembly|native|chrome|chromium|java|python
-      - cannot find package <quoted> imported
-      - module|executable|binary|command|interpreter|driver|dll|class|chrome|chromium (file|distribution) (<quoted>|<name>|<path>) <absent>
-      - not found in|on path $
-      - not installed
-      - not recognized as internal|name
-      - import error
-      - cannot import name
-      - spawn|spawning|fork_exec|exec|execvp ... enoent|eacces|einval|no_such_file|permission_denied
+      - <program_name>|command (^) (executable|binary|command|cli|distribution) (<quoted>|<path>) <absent>|<missing>|not_available
+      - <cannot> find|locate|run|execute|determine <program_name>|executable|binary|installation
       - <cannot> spawn|launch
       - <cannot> start .. stdio|command|process
-      - cannot open shared object
-      - exec format error
+      - spawn|spawning|fork_exec|exec|execvp ... enoent|eacces|einval|no_such_file|permission_denied
+      - spawn <program_name>
+      - <absent>|cannot_find ... spawning
+      - env|sh|bash|zsh ^ ... ^ not_found|no_such_file
+      - <program_name> ^ cannot open file
+      - not found in|on path $
+      - not recognized as internal|name
       - exit|exited .. code|status 127|126
+      - bad interpreter
+      - exec format error
+      - connect enoent
+      - no .. runtime|interpreter|jdk|compiler present|found|available
+      - pull access denied
+      - <cannot> pull .. image
+      - no matching manifest
+    examples: ["sh: 1: ffmpeg: command not found", spawn uvx ENOENT, Chrome executable does not exist]
+
+  - name: module missing
+    category: misconfigured
+    weight: 80
+    text:
+      - no module named
+      - <cannot> find|load|import|resolve|locate module|library|driver|shared_object|shared_library|assembly|native
+      - module|driver|dll (<quoted>|<name>|<path>) <absent>
+      - cannot find package <quoted> imported
+      - cannot import name
+      - import error
+      - not provide export
+      - not exported
+      - package subpath
+      - not (properly) installed
+      - must|need_to install
       - pip|npm|playwright|brew|apt install
+      - <missing>|resolving .. dependency
+      - npm error|err
+      - cannot open shared object
+      - loading shared library
+      - library not loaded
+      - undefined symbol
+      - dlopen|dyld
+      - no default driver
+    code: [ERR_DLOPEN_FAILED, ERR_PACKAGE_PATH_NOT_EXPORTED, UnsatisfiedLinkError, NoClassDefFoundError, ClassNotFoundException]
+    examples: ["No module named 'lxml'", Pandoc is not installed]
+
+  - name: runtime too old
+    category: misconfigured
+    weight: 80
+    text:
       - <needs> node|python|java .. version|<number>
+      - node|python|java|runtime|sdk|jdk .. <required> $
+      - <unsupported> engine|platform|architecture|node|python|runtime
+      - version ... not found (^) required by
+      - glibc|glibcxx
       - compiled against different
-      - no class def found
-    code: [ERR_REQUIRE_ESM, ERR_DLOPEN_FAILED, UnsatisfiedLinkError, UnsupportedClassVersionError]
-    examples: ["No module named 'lxml'", "sh: 1: ffmpeg: command not found", spawn uvx ENOENT, Pandoc is not installed]
+      - import statement outside
+      - unknown file extension
+      - fetch|require|crypto|readable_stream|transform_stream|blob not defined
+    code: [ERR_REQUIRE_ESM, UnsupportedClassVersionError]
+    examples: [Python 3.12 or newer is required, "ReferenceError: fetch is not defined"]
 
   - name: host name unknown
     category: misconfigured
     weight: 78
     text:
       - no such host
-      - <cannot> resolve (remote) host|hostname|name|address|dns|<quoted>
+      - <cannot> resolve|lookup (remote) host|hostname|address|dns
+      - name|host|hostname|dns .. not_resolved|cannot_resolved|resolution_failed|resolution_error|lookup_failed
+      - unknown|unresolved host|hostname|address
+      - host|hostname not found
       - name or service not known
       - nodename nor servname
-      - unknown|unresolved host|hostname|address
-      - getaddrinfo failed
-      - name|host|hostname|dns .. not_resolved|resolution_failed|resolution_error|lookup_failed|cannot_resolved
-      - dns error
-      - host|hostname not found
-      - <cannot> lookup address
       - no address associated
+      - getaddrinfo failed
+      - dns error
     code: [ENOTFOUND, NXDOMAIN, EAI_NONAME, gaierror]
     unless: [temporary failure, eai again]
     examples: [getaddrinfo ENOTFOUND api.internal.example, "dial tcp: lookup db.example: no such host"]
@@ -132,16 +126,17 @@ rules:
     category: misconfigured
     weight: 80
     text:
-      - ssl|tls (^) connection|handshake|unsafe .. <failed>|not_established|cannot|renegotiation
-      - ssl error
-      - certificate|cert ~ verify|verification|<expired>|<invalid>|untrusted|not_trusted|self_signed|unknown_authority|mismatch|issuer|not_match|validation|unknown
+      - certificate|cert ~ verify|verification|<expired>|<invalid>|untrusted|not_trusted|self_signed|mismatch|issuer|not_match|validation|unknown
       - x509|pkix
+      - <cannot> verify leaf
+      - ssl|tls (^) connection|handshake|unsafe .. <failed>|not_established|cannot|renegotiation
+      - ssl|tls .. not_supported|<required>|wrong|protocol_version|not_enabled
+      - ssl error
       - wrong version number
       - http response to https
       - plain http request
-      - ssl|tls .. handshake_failure|not_supported|<required>|wrong|protocol_version|not_enabled
-      - <cannot> verify leaf
       - not look like tls
+      - url must use https
     code: [EPROTO, ERR_SSL_PROTOCOL_ERROR, SSLHandshakeException]
     unless: [<timeout>, eof, connection reset|closed]
     examples: [self-signed certificate in certificate chain, "x509: certificate signed by unknown authority"]
@@ -150,42 +145,63 @@ rules:
     category: misconfigured
     weight: 74
     text:
-      - content_type expected
       - unexpected|invalid token|character <markup>
       - unexpected token in json at position 0
       - unexpected|<unsupported>|invalid|<unknown> content_type (^) <markup>|text_html
+      - content_type expected
       - expected|expecting json ... html|<markup>
       - received|got|returned html|text_html
       - html instead
-    unless: [<status> <reason_phrase>]
-    examples: ["Unexpected token '<', \"<html> <h\"... is not valid JSON", "Expected JSON but got HTML"]
+    unless: [<status_line>]
+    examples: ["Unexpected token '<', \"<html> <h\"... is not valid JSON", Expected JSON but got HTML]
 
-  - name: a page with no error status
-    category: misconfigured
-    weight: 50
-    when: [html, no_status]
-    examples: [{http_status: 200, response: "<!doctype html><title>Shop</title><div id=app></div>"}]
-
+  - {name: a page with no error status, category: misconfigured, weight: 50, when: [html, no_status], examples: [{response: "<!doctype html><title>Shop</title>"}]}
   - {name: a page for a 404, category: misconfigured, weight: 72, when: [html, transport_status], status: [404, 405], examples: [{response: "<html><h1>Not Found</h1></html>"}]}
 
   - name: no such route
     category: misconfigured
     weight: 72
     text:
-      - endpoint|url|server|api .. moved|deprecated|retired|sunset|decommissioned
-      - canonical|wrong|incorrect endpoint|base_url
       - route|endpoint (<path>|<quoted>) <absent>
-      - no route .. match|matched|found|for
-      - <unknown> route|endpoint
-      - cannot post|get|put <path>
-      - <invalid> base_url
+      - no route .. match|matched
+      - <unknown>|wrong|incorrect|canonical route|endpoint
+      - endpoint|url|server|api .. moved|deprecated|retired|sunset|decommissioned
+      - ^ cannot post|get|put <path> $
       - too many redirect
       - unsupported protocol scheme
       - missing <quoted>|<url> or <quoted>|<url> protocol
-    unless: [no route to host]
-    examples: ["Cannot POST /api/mcp", No route matched with those values]
+      - no scheme|connection_adapter
+    examples: [Cannot POST /api/mcp, No route matched with those values]
 
-  # Before a session exists, nothing that the caller named can be missing: only the endpoint or the program.
+  - name: OAuth client or origin refused
+    category: misconfigured
+    weight: 80
+    text:
+      - redirect_uri|redirect_url|callback_url ~ mismatch|<invalid>|<unknown>|not_match|not_registered|unregistered|not_allowed
+      - client_id|client .. not_registered
+      - application .. not found in directory|tenant
+      - dynamic client registration
+      - client registration .. <failed>|<unsupported>
+      - auth|authorization|oauth server .. not_support|incompatible
+      - no authorization support
+      - grant_type ~ <unsupported>
+      - <cannot> discover|fetch|load|retrieve .. authorization_server|oauth|protected_resource .. metadata
+      - oauth|protected_resource .. metadata|discovery .. <failed>|<absent>
+      - issuer|protected_resource ~ mismatch|not_match
+      - invalid oauth error response
+      - <invalid>|untrusted|disallowed|forbidden host|origin header|$
+      - origin|host_header .. not_allowed|not_permitted|rejected|not_trusted|not_match
+      - cors
+    examples: [redirect_uri_mismatch, Invalid Origin header]
+
+  - name: host cannot serve
+    category: misconfigured
+    weight: 76
+    text: ["port|address (<number>) (already) in use", read only file system, no display, missing x server]
+    code: [EADDRINUSE, EROFS]
+    examples: ["listen EADDRINUSE: address already in use :::3000"]
+
+  # Before a session exists the caller has named nothing, so what is missing or wrong is part of the set-up.
   - name: nothing there to initialize
     category: misconfigured
     weight: 86
@@ -197,47 +213,30 @@ rules:
 
   - {name: 404 to initialize, category: misconfigured, weight: 74, method: initialize, status: 404, examples: ""}
 
-  - name: OAuth client or origin refused
-    category: misconfigured
-    weight: 80
-    text:
-      - <cannot> fetch|load|retrieve .. authorization_server|oauth .. metadata
-      - invalid oauth error response
-      - <unknown>|unregistered|<invalid> redirect_uri
-      - origin not match
-      - client registration .. <failed>|<unsupported>
-      - issuer ~ mismatch
-      - protected resource metadata
-      - no authorization support
-      - <unsupported> grant_type
-      - grant_type <unsupported>
-      - client_id|client .. not_registered
-      - auth|authorization|oauth server .. not_support|incompatible
-      - <cannot> discover .. oauth|metadata|authorization
-      - oauth .. metadata|discovery .. <failed>|<absent>
-      - redirect_uri|redirect_url|callback_url ~ mismatch|<invalid>|not_match|not_registered|not_allowed
-      - <invalid>|untrusted|disallowed|forbidden host|origin header|$
-      - origin|host_header .. not_allowed|not_permitted|rejected|not_trusted
-      - cors
-      - dynamic client registration
-    examples: [redirect_uri_mismatch, Invalid Origin header]
-
-  - name: host cannot serve
-    category: misconfigured
-    weight: 76
-    text: ["port (<number>) (already) in use", address already in use, read only file system, no display, missing x server]
-    code: [EADDRINUSE, EROFS]
-    examples: ["listen EADDRINUSE: address already in use :::3000"]
-
   - name: something missing at start-up
     category: misconfigured
     weight: 70
-    text: [<absent>, no such file, permission denied]
+    text: [<absent>, no such file, <cannot> find]
     code: [ENOENT, EACCES]
-    with: [during|at|on (server) startup|start_up, <cannot> start|launch|boot, startup|start_up <failed>, <cannot> initialize .. server|client]
+    with: &starting
+      - <cannot> start|boot $
+      - <cannot> start|boot|initialize|connect_to|create .. server|client|transport
+      - during|at|on (server) startup|start_up
+      - startup|start_up|initialization <failed>
+      - error initializing|starting|activating .. server|client
     unless: [session|method|tool ~ not_found]
     examples: ["The server failed to start: data directory not found"]
 
-  - {name: a word for set-up, category: misconfigured, weight: 29, text: [configured|configure|environment_variable|installed|installation|base_url], examples: [See whether it is installed]}
+  - name: something wrong at start-up
+    category: misconfigured
+    weight: 53
+    text: [<invalid>|<missing>|<required>|<unsupported>|<unknown> -error|character|json|message]
+    with: *starting
+    when: no_status
+    examples: ["Could not start the MCP server: a region is required"]
 
-  - {name: the server's own settings rejected, category: misconfigured, weight: 98, text: [validation error for .. setting|configuration], examples: [2 validation errors for AppSettings]}
+  - name: a word for set-up
+    category: misconfigured
+    weight: 29
+    text: [configured|configure|environment_variable|installed|installation|install|base_url|deprecated]
+    examples: [See whether it is installed]

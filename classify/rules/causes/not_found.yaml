@@ -8,64 +8,66 @@ rules:
       - <cannot> find .. match|string|text
       - string|text .. not found in
       - string to replace not found
-    unless: [<credential>, <program>]
+    unless: [<credential>, <program>, session]
     examples: [Card with title Rate limit exceeded not found, "Unable to find the text to replace:\ntimed out"]
+
+  - name: missing, or hidden from the caller
+    category: not_found
+    weight: 72
+    text: ["<absent> or .. <permission>|access|accessible|authorized|shared|private|inaccessible"]
+    unless: [<credential>]
+    examples: [The board does not exist or you lack the permission to view it]
 
   - name: does not exist
     category: not_found
     weight: 60
     text:
-      - not find
-      - <record> (<quoted>|<name>|<id>) cannot resolved
-      - <record>|<quoted> not in workbook|list|index|database|store|catalog|graph|scene|project|dictionary
-      - not resource type
-      - not file or directory
-      - video|page|item|post|file|document|product unavailable
-      - no <record> match|titled|called|associated|under|available
-      - there no <record>
-      - nothing found|matched|match
-      - cannot get <record> <quoted>
-      - unknown revision
-      - not in working tree
-      - never existed
-      - no longer available|present|there
-      - not exist|present in
-      - <record> missing|unknown $
       - <absent>
       - no such -host|tool
-      - <cannot> find|locate
-      - <cannot> resolve to
+      - <cannot>|not find|locate
+      - <cannot> resolve to|<quoted>
       - no .. found|exist
-      - no <record> with|named|matching|matched|for|at|by
+      - no <record> with|named|titled|called|matching|matched|match|associated|available|for|at|by|under
+      - there no <record>
       - no matching|match
+      - nothing found|matched|match
       - not match any -variant|of
+      - not resource type
+      - not file or directory
+      - not present in
       - unknown <record> -type|format|error
-      - may|might .. deleted|removed
-      - -already ^ gone $
-      - <record> .. no_longer_available|removed|purged|gone
-      - <record> (<quoted>|<name>|<id>|<number>) deleted
+      - <record> missing|unknown $
+      - <record> (<quoted>|<name>|<id>) cannot resolved
+      - <record>|<quoted> not in workbook|list|index|database|store|catalog|graph|scene|project|dictionary
+      - cannot get <record> <quoted>
       - invalid object name
-      - stale element
       - undefined table|object
-    code: [ENOENT, ESRCH, 42P01, 3D000, 3F000, ER_NO_SUCH_TABLE, ER_BAD_DB_ERROR, ORA-00942, P2025, PGRST116, PGRST205,
-      resource_missing, DoesNotExist, NoResultFound, BlobUnknown, MANIFEST_UNKNOWN]
+    code: [ENOENT, ESRCH, 42P01, 3D000, 3F000, ER_NO_SUCH_TABLE, ER_BAD_DB_ERROR, ORA-00942, P2025, PGRST116, PGRST205, NoResultFound, BlobUnknown, MANIFEST_UNKNOWN]
     examples:
       - Shipment 402 not found
       - 'relation "shipments" does not exist'
-      - Could not resolve to a Repository with the name 'x/y'.
       - No customer with email on file
-      - "An error occurred (NoSuchBucket) when calling the ListObjects operation"
+      - An error occurred (NoSuchBucket) when calling the ListObjects operation
 
-  - name: missing, or hidden from the caller
+  - name: is gone
     category: not_found
-    weight: 70
-    text: ["<absent> or .. <permission>|access|accessible|authorized|shared|private|inaccessible"]
-    unless: [<credential>]
-    when: not challenge
-    examples: [The board does not exist or you do not have permission to view it]
+    weight: 60
+    text:
+      - ^ gone $
+      - no longer available|present|there
+      - <record> .. removed|purged|gone
+      - <record> (<quoted>|<name>|<id>|<number>) deleted
+      - may|might .. deleted|removed
+      - video|page|item|post|file|document|product unavailable
+      - stale element|ref|reference
+    examples: [That recording is no longer available, The post was removed by its author]
 
   - name: nothing came of the search
     category: not_found
     weight: 36
-    text: [<cannot> resolve <record>, "no result|row|data|record|transcript|content|caption|subtitle", "<record> not available|present", "not in .. list|index|database|registry|snapshot"]
+    text:
+      - no result|row|data|record|transcript|content|caption|subtitle
+      - <cannot> resolve <record>
+      - <record> not available|present
+      - not in .. list|index|database|registry|snapshot
     examples: ["sql: no rows in result set"]

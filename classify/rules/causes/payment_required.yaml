@@ -3,11 +3,6 @@ rules:
     category: payment_required
     weight: 78
     text:
-      - <lacking> point|unit
-      - account .. run_out|ran_out
-      - <money> .. remaining (^) 0
-      - cost|price .. exceed .. <money>
-      - purchase|buy more|additional
       - <lacking>|<spent>|no_remaining|no_more|low|zero|negative .. <money>
       - <money> .. <lacking>|<spent>|empty|negative|zero|low|expired
       - <money> ~ exceeded|exceed|reached|hit
@@ -16,7 +11,10 @@ rules:
       - -to|cannot add|buy|purchase|recharge|reload .. credit|fund|balance
       - top_up|topup|recharge
       - can only afford
-      - <lacking> amount
+      - <lacking> amount|point|unit
+      - account .. run_out|ran_out
+      - <money> .. remaining (^) 0
+      - purchase|buy more|additional
       - remain|remaining|need quota (^) <number>
       - billing (hard) limit
     code: [insufficient_quota]
@@ -31,11 +29,6 @@ rules:
     category: payment_required
     weight: 76
     text:
-      - account .. <disabled> ... billing|payment
-      - good standing
-      - suspended|paused|disabled|blocked .. billing|payment
-      - billing|payment .. suspended|paused|on_hold
-      - renew .. subscription|plan|license
       - payment|card|charge .. declined|refused|overdue|past_due
       - payment|billing (method|verification|settlement) failed|failure|issue|problem|error|rejected
       - past_due|overdue|unpaid|arrear|arrearage|delinquent|non_payment|nonpayment|outstanding_balance|outstanding_invoice
@@ -43,6 +36,10 @@ rules:
       - enable|set_up|activate|<needs> billing
       - add|no|<needs>|update|<missing> (valid) payment_method|payment_detail|billing_detail|credit_card|billing_account|billing_information
       - subscription|trial|plan|license .. expired|lapsed|ended|inactive|cancelled|suspended|not_active
+      - suspended|paused|disabled|blocked|on_hold ~ billing|payment
+      - account .. <disabled> ... billing|payment
+      - good standing
+      - renew .. subscription|plan|license
       - no active subscription
       - expired card|subscription|trial
     unless: [already cancelled]

@@ -1,38 +1,40 @@
+ideas:
+  licensed: [plan, tier, subscription, license, edition, add on, addon]
+  excluded: [not available, unavailable, not included, <unsupported>, not enabled, not allowed, not permitted, disabled, not part, not offered, no access, not access]
 rules:
   - name: not in the plan
     category: plan_restricted
     weight: 76
     text:
-      - seat|licence|entitlement <required>
-      - <needs> .. seat|access_level
-      - higher|different access_level
-      - limited|restricted by .. plan|tier|license|subscription
+      - <excluded> .. on|in|for|with|under|of|by|to .. <licensed>|trial|free
+      - <licensed>|trial|sku .. not include|support|allow|cover|permit|access|offer|provide|grant|entitle|eligible|assigned
+      - limited|restricted by .. <licensed>
+      - plan|tier restricted|restriction|insufficient
       - free|trial|basic|starter (plan|tier) account|user|plan|tier|key .. cannot|not_allowed|not_eligible|only
+      - <lacking>|no|<missing>|<invalid> (valid|active) license|plan|tier|entitlement|add_on|addon
       - not|no .. license $|for|to|assigned
-      - license .. non_compliant|not_cover|not_assigned
-      - only .. paid|paying|subscriber|premium|enterprise
-      - <paid> <plan> .. only|<required>
-      - <paid> <plan> or above|higher|later
-      - not available .. free|trial
-      - upgrade <required>|needed
+      - license .. non_compliant
+      - not licensed|subscribed|entitled
       - account|organization|workspace|portal|team not|no access .. feature
       - api|feature disabled|not_enabled for org|organization|edition
-      - not_available|unavailable|not_included|<unsupported>|not_enabled|not_allowed|not_permitted|disabled|not_part|not_offered|no_access|not_access .. on|in|for|with|under|of|by .. plan|tier|subscription|license|edition|trial|free_account|free_user
-      - plan|tier|subscription|license|edition|trial|sku .. not include|support|allow|cover|permit|access|offer|provide|grant|entitle|eligible
-      - <needs>|only|exclusive|exclusively|limited_to|restricted_to|reserved_for .. <paid> .. <plan>|account|user|customer|subscriber|feature|member|version|workspace|organization
-      - <needs>|only_available|available_only .. plan|tier|subscription|license|add_on|addon|edition
-      - <needs>|only_available|available_only (for|on|in|to|with) premium|enterprise|pro
-      - plan|tier|subscription|license|add_on|addon|upgrade|premium .. <required>
-      - <paid> feature|endpoint|only
-      - plan|tier restricted|restriction|insufficient
-      - <lacking>|no|<missing>|<invalid> (valid|active) license|plan|tier|entitlement|add_on|addon
-      - not licensed|subscribed|entitled
-      - upgrade .. to access|use|unlock|enable
     unless: [<short_window>, rate limit, <money> ~ <lacking>|<spent>]
-    examples:
-      - Audit logs are not available on the Starter plan
-      - This endpoint requires an Enterprise subscription
-      - Upgrade to Team to unlock exports
+    examples: [Audit logs are not available on the Starter plan, Your tier does not cover exports]
+
+  - name: needs a better plan
+    category: plan_restricted
+    weight: 76
+    text:
+      - <needs>|only_available|available_only .. <licensed>|seat|access_level
+      - <needs>|only|exclusive|exclusively|limited_to|restricted_to|reserved_for .. <paid> .. <plan>|account|user|customer|feature|member|version|workspace|organization
+      - <needs>|only_available|available_only (for|on|in|to|with) premium|enterprise|pro
+      - only .. paid|paying|subscriber|premium|enterprise
+      - <licensed>|upgrade|premium|seat|entitlement .. <required>
+      - <paid> feature|endpoint|only
+      - <paid> <plan> .. only|above|higher
+      - higher|different access_level
+      - upgrade .. to access|use|unlock|enable
+    unless: [<short_window>, rate limit, <money> ~ <lacking>|<spent>, subscription|plan id|key|name|parameter]
+    examples: [This endpoint requires an Enterprise subscription, Upgrade to Team to unlock exports]
 
   - name: the plan's cap on things
     category: plan_restricted

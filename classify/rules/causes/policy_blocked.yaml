@@ -1,69 +1,86 @@
+ideas:
+  harmful: [harmful, unsafe, malicious, dangerous, inappropriate, nsfw, prohibited, sensitive]
+  destination: [domain, host, hostname, url, ip, ip address, command, path, directory, country, region, location, territory, scheme]
 rules:
   - name: refused by a policy
     category: policy_blocked
     weight: 78
     text:
-      - contain|include forbidden|prohibited|blocked|disallowed|banned|restricted|dangerous|unsafe|sensitive|illegal_content
-      - organization|administrator|admin disabled|blocked|restricted .. connector|tool|server|feature|access|app
-      - rejected ... support id
-      - rule violation
-      - not_allowed|not_permitted .. security|safety
-      - disabled by default
-      - conditional access
-      - security check|restriction|violation
-      - data loss prevention
-      - tool .. not_allowed|not_permitted|<blocked>|denied
       - <blocked>|<denied>|disabled|restricted|prevented|stopped .. by|due_to|per|under|because_of|for .. <policy>
       - <policy> .. <blocked>|rejected|violation|violated|triggered|intervened|prohibit|forbid|prevent|disallow|denied
       - policy .. not allow|permit
       - violate|violation|violating|against .. policy|guideline|terms_of_service|terms_of_use
-      - content_policy|content_filter|content_filtering|content_management|content_moderation|safety_system|safety_filter|guardrail|responsible_ai
-      - prompt_injection|jailbreak|ssrf|path_traversal|directory_traversal
-      - pii|secret|sensitive|harmful|unsafe|malicious|dangerous|inappropriate|nsfw|prohibited|destructive|forbidden (content|data|command|pattern|operation|information|keyword|sql) detected|found|<blocked>|not_allowed
-      - harmful|unsafe|inappropriate|nsfw|prohibited|sensitive content
+      - organization|administrator|admin disabled|blocked|restricted .. connector|tool|server|feature|access|app
+      - tool (call|use|execution) (<quoted>|<name>) not_allowed|not_permitted|<blocked>|denied -by
+      - disabled by default
+      - conditional access
+      - security check|restriction
+      - rejected ... support id
       - robot txt
       - <path> .. disallow|disallowed|autonomous
       - autonomous fetching
     unless: [row level security, identity based|policy, resource based policy, explicit deny, password policy]
-    examples:
-      - The call was blocked by a gateway policy
-      - Your prompt was flagged by our moderation system
-      - "mcpGuardrails rejected: card number in arguments"
+    examples: [The call was blocked by a gateway policy, "mcpGuardrails rejected: card number in arguments"]
+
+  - name: content refused
+    category: policy_blocked
+    weight: 78
+    text:
+      - content_policy|content_filter|content_filtering|content_management|content_moderation|safety_system|safety_filter|guardrail|responsible_ai|data_loss_prevention
+      - prompt_injection|sql_injection|jailbreak|ssrf|path_traversal|directory_traversal
+      - <harmful>|pii|secret|destructive|forbidden (content|data|command|pattern|operation|information|keyword|sql) detected|found|<blocked>|not_allowed
+      - <harmful> content
+      - contain|include <harmful>|forbidden|blocked|disallowed|banned|restricted
+    examples: [The prompt tripped our content filter, Dangerous command detected]
 
   - name: not on the allow-list
     category: policy_blocked
     weight: 76
     text:
-      - path .. escape
-      - point|resolve|resolved .. private|internal|loopback|reserved network|ip|address
-      - outside (of) (current) workspace|project|vault|sandbox|root|repository|directory|boundary
-      - ip (address) not authorized|allowed|permitted
-      - not on|in approved|allowed|permitted
-      - access|navigation|request to .. <url>|<path>|domain|host|network|directory|url .. not_allowed|restricted|<blocked>
-      - not .. allowed list|domain|host|directory|command|path|origin|tool
-      - within|inside .. allowed|permitted directory|path|root
-      - must within|inside|under .. directory|workspace|root|vault
       - not .. <allow_list>
       - <deny_list>|blacklisted|blocklisted
-      - outside|not_in|not_within|not_under|not_inside|escape .. allowed|permitted|approved|sandbox|workspace_root|project_root|root_directory|working_directory|workspace_directory
-      - domain|host|hostname|url|ip|ip_address|command|path|directory|country|region|location|territory|scheme (<quoted>|<path>|<number>|<url>|<name>) not_allowed|not_permitted|<blocked>|restricted|disallowed
+      - not on|in approved|allowed|permitted
+      - not .. allowed list|<destination>|origin|tool
+      - <destination> (<quoted>|<path>|<number>|<url>|<name>) not_allowed|not_permitted|not_authorized|<blocked>|restricted|disallowed
+      - access|navigation|request to .. <url>|<path>|<destination>|network .. not_allowed|restricted|<blocked>
       - private|internal|local (network|ip) address|ip|url|network .. <denied>|<blocked>
+      - point|resolve|resolved .. private|internal|loopback|reserved network|ip|address
       - not_available|<unsupported> .. in|from country|region|location
       - <unsupported> country
     unless: [allowed value|option|type, must one of]
-    examples: [That domain is not on the allowlist, The path is outside the allowed folders, "Command 'rm' is not allowed"]
+    examples: [That domain is not on the allowlist, "Command 'rm' is not allowed"]
+
+  - name: outside the sandbox
+    category: policy_blocked
+    weight: 76
+    text:
+      - outside|not_in|not_within|not_under|not_inside|escape .. allowed|permitted|approved|sandbox|workspace_root|project_root|root_directory|working_directory
+      - outside (of) (current) workspace|project|vault|root|repository|directory|boundary
+      - must within|inside|under .. directory|workspace|root|vault
+      - within|inside .. allowed|permitted directory|path|root
+      - path .. escape
+    unless: [allowed value|range]
+    examples: [The path is outside the allowed folders]
 
   - name: read-only mode
     category: policy_blocked
     weight: 74
     text:
-      - not allow|permit .. write|mutation|destructive
-      - read_only|readonly database|db|instance|access|operation|session|user|endpoint
       - read_only|readonly|safe|restricted mode|transaction|connection|server|replica
+      - read_only|readonly database|db|instance|operation|session|endpoint
       - only select|read|read_only .. allowed|permitted|supported
       - write|destructive|ddl|dml|delete|insert|update|drop|mutation (operation|query|statement|access|tool) disabled|not_allowed|not_permitted|<blocked>|not_enabled
+      - not allow|permit .. write|mutation|destructive
     code: ["25006"]
     examples: [The server is in read-only mode, Only SELECT statements are allowed]
+
+  - name: address refused
+    category: policy_blocked
+    weight: 74
+    status: [401, 403]
+    text: [ip|geo|country|region|location]
+    unless: [<rate_limit>, <permission>]
+    examples: [Requests from this IP are not accepted]
 
   - name: bot check
     category: policy_blocked
@@ -74,7 +91,5 @@ rules:
   - name: a word for blocked
     category: policy_blocked
     weight: 42
-    text: ["spam|abuse|abusive|fraud|fraudulent|profanity", blocked|flagged, <allow_list>, moderation, ^ safety $, <needs> approval]
+    text: [blocked|flagged|spam|abuse|abusive|fraud|fraudulent|profanity|moderation|read_only|readonly, <allow_list>, ^ safety $, <needs> approval]
     examples: [Request blocked]
-
-  - {name: address refused, category: policy_blocked, weight: 74, status: [401, 403], text: [ip|geo|country|region|location], unless: [<rate_limit>], examples: [Requests from this IP are not accepted]}

@@ -3,9 +3,6 @@ rules:
     category: quota_exhausted
     weight: 82
     text:
-      - used|<spent>|no_more|no_remaining ... free ... month|today|week
-      - free .. left|remaining .. month|today|week
-      - come_back|try_again tomorrow|next_month
       - hourly|daily|weekly|monthly|yearly|annual .. <limit>|usage
       - <limit>|<rate_limit>|<too_many> ... per_hour|per_day|per_week|per_month|today|tomorrow|midnight|rpd|tpd|next_month|billing_cycle|billing_period
       - per_hour|per_day|per_month .. <limit>|<exceeded>
@@ -14,6 +11,8 @@ rules:
       - <exceeded>|<spent> ... per_hour|per_day|per_week|per_month|today|for_month|for_day|for_week
       - <spent>|<exceeded> .. hourly|daily|weekly|monthly
       - <limit>|<money> ... reset|renew|refresh|replenish .. <long_window>
+      - used|no_more|no_remaining ... free ... month|today|week
+      - come_back|try_again tomorrow|next_month
     unless: [spend|spending|budget|billing (hard) <limit>|<exceeded>, date|time range, <too_big>]
     examples:
       - Daily limit reached
@@ -41,7 +40,12 @@ rules:
   - name: quota spent
     category: quota_exhausted
     weight: 70
-    text: ["<exceeded> ... limit for|of|on .. plan|tier|seat|subscription", "<spent>|<exceeded> .. free request|call|search|query|generation|message|usage|trial", "usage ~ <exceeded>", "<quota> ~ <exceeded>|<spent>|<lacking>|no_remaining", "free|plan|trial (tier|usage) limit ~ <exceeded>"]
+    text:
+      - <quota> ~ <exceeded>|<spent>|<lacking>|no_remaining
+      - usage ~ <exceeded>
+      - free|plan|trial (tier|usage) limit ~ <exceeded>
+      - <exceeded> ... limit for|of|on .. plan|tier|seat|subscription
+      - <spent>|<exceeded> .. free request|call|search|query|generation|message|usage|trial
     unless: [number of, memory|cpu, disk|storage]
     examples: [Quota exceeded, You have reached your usage limit]
 

@@ -6,19 +6,16 @@ rules:
     category: rate_limited
     weight: 69
     text:
-      - requested|called|accessed|sent too many times
-      - resource exhausted
-      - wait .. between request|call|attempt|message
-      - <too_many> .. in short
-      - request .. too_high|too_dense
-      - flood|flooding
       - <rate_limit> -must|should|parameter|value|setting|option|status|rule|policy|configuration
       - <too_many> (concurrent|parallel|simultaneous|api|failed|log_in|active|pending|write) request|call|attempt|query|operation|message|tries|job|run
       - concurrency|concurrent|parallel|simultaneous ~ <limit>|<exceeded>|<too_many>
       - request|call|frequency limit ~ <exceeded>
       - throughput|frequency ~ <exceeded>
+      - requested|called|accessed|sent too many times
+      - <too_many> .. in short
+      - wait .. between request|call|attempt|message
+      - resource exhausted
       - abuse detection
-    code: [RESOURCE_EXHAUSTED, ResourceExhausted]
     examples: [Rate limit exceeded, You are sending messages too quickly, ThrottlingException, Maximum concurrent renders reached]
 
   - name: limit on a short window

@@ -5,14 +5,13 @@ rules:
     category: session_expired
     weight: 78
     text:
-      - no active|such <session>
-      - sse connection not established
-      - <session> .. no longer exist|valid
-      - <session> .. not initialized or expired
-      - -checkout|payment|browser|debug|upload|chat|terminal|shell <session> (<quoted>|<id>|<number>) <absent>|<expired>|terminated|<invalid>|unknown|ended|no_longer_active|gone|evicted
+      - -checkout|payment|browser|debug|upload|chat|terminal|shell <session> (<quoted>|<id>|<number>) <absent>|<expired>|terminated|<invalid>|unknown|ended|timed_out|no_longer_active|gone|evicted
       - <invalid>|<expired>|<unknown>|stale|terminated (or_expired|or_missing) (mcp) <session>
       - no (active) transport|session found .. session|id
+      - no active|such <session>
+      - <session> .. no longer exist|valid
       - <cannot> find <session>
+      - sse connection not established
       - re_initialize|reinitialize .. <session>|$
     unless: [no valid session id, session id header]
     examples: [Session not found, Unknown or expired MCP session, "No transport found for sessionId"]

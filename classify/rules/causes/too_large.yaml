@@ -1,37 +1,48 @@
+ideas:
+  over: [exceed, exceeded, exceeding, larger than, bigger than, longer than, greater than, over, above]
 rules:
   - name: over a size limit
     category: too_large
     weight: 74
     text:
-      - <number> <size_unit>|k ... but|^ limit|maximum <number>
-      - chunk|line|frame exceed|longer .. limit
-      - longer|larger|bigger than <number>|<id> <size_unit>
-      - <size_unit> (billed|processed|scanned) limit
-      - memory limit ... <exceeded>
-      - not fit .. context|memory|limit
-      - <number> <size_unit> ... exceed|exceeded|over|above .. limit|maximum|allowed
-      - <exceeded> .. maximum length|size|token|character
       - <too_big> -for_type|ago|to_respond|to_complete|to_process
-      - <content> ... exceed|exceeded|exceeding|larger_than|bigger_than|longer_than|over|greater_than|above .. <number> <size_unit>
-      - <content>|<size_unit> .. exceed|exceeded|exceeding|larger_than|bigger_than .. maximum (allowed|permitted|supported) $|size|length|<size_unit>|<number>|of
-      - size|length .. exceed|exceeded|exceeding|over|above
-      - size|length limit ~ <exceeded>
-      - exceed|exceeded|exceeding|over .. size|length
-      - context_length|context_window|context_limit|context_size ~ <exceeded>|maximum|overflow|full
-      - <too_many> token|byte|row|result|item|record|character|file|document|page|element|series|point|bucket|image|id|recipient|field|column|data
-      - too much data|text|content
-      - reduce .. length|size|amount_of_data
-      - larger than maximum|limit|allowed
+      - <content> ... <over> .. <number> <size_unit>
+      - <content>|<size_unit> .. <over> .. maximum (allowed|permitted|supported) $|size|length|<size_unit>|<number>|of
+      - <number> <size_unit> ... <over> .. limit|maximum|allowed
+      - <number> <size_unit>|k ... but|^ limit|maximum <number>
+      - size|length ~ exceed|exceeded|exceeding
+      - size|length|memory limit ~ <exceeded>
+      - <exceeded> .. maximum length|size|token|character
       - maximum buffer|payload|body|file|message|request|response|upload (size|length) <exceeded>|of
-      - query .. complexity|too_complex|too_expensive|too_deep
-      - returned more than <number>
-    code: [EFBIG, E2BIG, EMSGSIZE, ERR_STRING_TOO_LONG, ERR_CHILD_PROCESS_STDIO_MAXBUFFER, string_above_max_length, MAX_NODE_LIMIT_EXCEEDED, LimitOverrunError, "54000"]
-    unless: [took|take|taking|waited|ran|running too_long, too big ^ expected number, name too long, <short_window>, <too_big> .. must .. <number> $]
+      - longer|larger|bigger than maximum|limit|allowed
+      - longer|larger|bigger than <number>|<id> <size_unit>
+      - chunk|line|frame <over> .. limit
+      - <size_unit> (billed|processed|scanned) limit
+      - reduce .. length|size|amount_of_data
+    code: [EFBIG, E2BIG, EMSGSIZE, ERR_STRING_TOO_LONG, ERR_CHILD_PROCESS_STDIO_MAXBUFFER, string_above_max_length, LimitOverrunError, "54000"]
+    unless: [took|take|taking|waited|ran|running too_long, too big ^ expected number, name too long, <short_window>, <long_window> .. <limit>]
     examples:
       - The upload is too large
-      - "Result (41,200 tokens) exceeds maximum allowed tokens (25,000)"
-      - The model's maximum context length is 8192 tokens
+      - Result (41,200 tokens) exceeds maximum allowed tokens (25,000)
       - "grpc: received message larger than max (5242880 vs. 4194304)"
+
+  - name: over the context window
+    category: too_large
+    weight: 76
+    text: [context_length|context_window|context_limit|context_size ~ <exceeded>|maximum|overflow|full, not fit .. context|memory|limit]
+    examples: [The model's maximum context length is 8192 tokens]
+
+  - name: too much asked for
+    category: too_large
+    weight: 72
+    text:
+      - <too_many> token|byte|row|result|item|record|character|file|document|page|element|series|point|bucket|image|id|field|column|data
+      - too much data|text|content
+      - query .. complexity|too_complex|too_expensive|too_deep
+      - returned more than <number>
+    code: [MAX_NODE_LIMIT_EXCEEDED]
+    unless: [<short_window>, <long_window>, please wait]
+    examples: [The search matched too many documents]
 
   - name: over a count or token limit
     category: too_large

@@ -5,9 +5,6 @@ rules:
     category: unknown_tool
     weight: 90
     text:
-      - <absent> in tool list|registry
-      - unsupported call ^ <name>
-      - <tool> .. not .. available tool|on_server
       - <unknown>|unsupported|nonexistent|unregistered|unavailable <tool> -call|argument|parameter|error|result|input|choice|type|use|execution|response
       - invalid tool_name
       - invalid tool ^|<quoted>|<name>
@@ -17,6 +14,8 @@ rules:
       - no <tool> named|called|found|registered|matching|with_name
       - <cannot> find|locate <tool>
       - no handler|server .. for <tool>
+      - <absent> in tool list|registry
+      - unsupported call ^ <name>
       - not valid|known|registered|recognized tool
     unless: [in path]
     examples: ["Unknown tool: timeout_probe", Tool frobnicate not found, "No tool named 'sum' is registered", "Prompt 'intro' does not exist"]
