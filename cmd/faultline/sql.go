@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 
@@ -32,8 +31,8 @@ func (c *sqlCmd) Run(ctx context.Context) error {
 	}
 	defer release()
 	rows, err := store.Query(ctx, c.Query)
-	if errors.Is(err, io.EOF) {
-		return nil // The statement has no result.
+	if err == io.EOF { //nolint:errorlint // Bare, it means that the statement has no result; wrapped, a lost connection.
+		return nil
 	}
 	if err != nil {
 		return err

@@ -34,6 +34,7 @@ type Engine struct {
 
 	dir, library string
 	lock         *os.File
+	passwords    map[string]string
 	// Clients connect to listener, and are relayed to the current process's innerAddr.
 	listener  net.Listener
 	innerAddr atomic.Pointer[string]
@@ -63,9 +64,9 @@ func Start(ctx context.Context, dir, addr string) (*Engine, error) {
 	}
 	e.hangUp, e.hangUpNow = context.WithCancel(context.Background())
 	e.innerAddr.Store(new(""))
-	go e.relay()
 	var p *process
 	if err = errors.Join(os.Chmod(e.dir, 0o700), e.writeFiles()); err == nil {
+		go e.relay()
 		p, err = e.launch(ctx)
 	}
 	if err != nil {

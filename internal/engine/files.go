@@ -39,10 +39,11 @@ func (e *Engine) writeFiles() error {
 		}
 	}
 	reader := digest("reader " + admin)[:32]
-	address := func(user, password string) string {
-		return (&url.URL{Scheme: "clickhouse", User: url.UserPassword(user, password), Host: e.listener.Addr().String()}).String()
+	e.passwords = map[string]string{"faultline": admin, "reader": reader}
+	address := func(user string) string {
+		return (&url.URL{Scheme: "clickhouse", User: url.UserPassword(user, e.passwords[user]), Host: e.listener.Addr().String()}).String()
 	}
-	e.URL, e.ReaderURL = address("faultline", admin), address("reader", reader)
+	e.URL, e.ReaderURL = address("faultline"), address("reader")
 	users := strings.NewReplacer("{{admin}}", digest(admin), "{{reader}}", digest(reader)).Replace(usersConfig)
 	return errors.Join(
 		os.WriteFile(filepath.Join(e.dir, "config.xml"), []byte(serverConfig), 0o600),

@@ -1,16 +1,22 @@
 package engine
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"crypto/subtle"
+	"encoding/binary"
 	"errors"
 	"io"
 	"net"
 	"time"
+
+	"github.com/ClickHouse/ch-go/proto"
 )
 
 // relay passes connections on to the engine until the listener is closed. Unlike a
-// ClickHouse server, the engine aborts when a connection is reset between queries,
-// which any cancelled query or killed client can cause. The relay never resets one.
+// ClickHouse server, the engine aborts on a failed login, and on a connection that
+// is reset between queries, as a cancelled query's is. The relay lets neither reach it.
 func (e *Engine) relay() {
 	for {
 		client, err := e.listener.Accept()
@@ -27,6 +33,10 @@ func (e *Engine) relay() {
 
 func (e *Engine) relayOne(client net.Conn) {
 	defer client.Close()
+	hello, ok := e.admit(client)
+	if !ok {
+		return
+	}
 	engine, err := net.Dial("tcp", *e.innerAddr.Load())
 	if err != nil {
 		return
@@ -35,6 +45,7 @@ func (e *Engine) relayOne(client net.Conn) {
 	// An open connection would hold up the engine's clean stop.
 	defer context.AfterFunc(e.hangUp, func() { client.Close() })()
 	go func() {
+		_, _ = engine.Write(hello)
 		_, _ = io.Copy(engine, client)
 		_ = engine.(*net.TCPConn).CloseWrite()
 	}()
@@ -42,4 +53,37 @@ func (e *Engine) relayOne(client net.Conn) {
 	client.Close()
 	// Closing with anything unread is what sends a reset.
 	_, _ = io.Copy(io.Discard, engine)
+}
+
+// admit checks the password in a client's hello, and returns the bytes that it read.
+func (e *Engine) admit(client net.Conn) (hello []byte, ok bool) {
+	const maxHello = 4096
+	var read bytes.Buffer
+	_ = client.SetReadDeadline(time.Now().Add(10 * time.Second))
+	defer func() { _ = client.SetReadDeadline(time.Time{}) }()
+	in := bufio.NewReader(io.TeeReader(io.LimitReader(client, maxHello), &read))
+	// A hello is the packet type 0, the client's name, three version numbers, the
+	// database, the user and the password.
+	var texts []string
+	for i, isText := range []bool{false, true, false, false, false, true, true, true} {
+		n, err := binary.ReadUvarint(in)
+		if err != nil || i == 0 && n != 0 || isText && n > maxHello {
+			return nil, false
+		}
+		if isText {
+			text := make([]byte, n)
+			if _, err := io.ReadFull(in, text); err != nil {
+				return nil, false
+			}
+			texts = append(texts, string(text))
+		}
+	}
+	if want, known := e.passwords[texts[2]]; known && subtle.ConstantTimeCompare([]byte(want), []byte(texts[3])) == 1 {
+		return read.Bytes(), true
+	}
+	var refusal proto.Buffer
+	proto.ServerCodeException.Encode(&refusal)
+	(&proto.Exception{Code: proto.ErrAuthenticationFailed, Name: "DB::Exception", Message: "Authentication failed: wrong user or password"}).EncodeAware(&refusal, 0)
+	_, _ = client.Write(refusal.Buf)
+	return nil, false
 }

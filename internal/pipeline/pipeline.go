@@ -222,6 +222,11 @@ func (p *Pipeline) startWorker(context.Context) error {
 	p.Go(lease.Keep)
 	p.Go(func(ctx context.Context) { sink.NewSettler(p.Store, p.Classifier).Run(ctx, wake, lease.Held) })
 
+	err := p.Metrics.Observe([]metrics.Gauge{{Name: "settling", Help: "1 on the worker that settles, and 0 on the others."}},
+		func(context.Context) ([]float64, error) {
+			return []float64{map[bool]float64{true: 1}[lease.Held()]}, nil
+		})
+
 	var expired time.Time
 	p.every(30*time.Second, "upkeep", func(ctx context.Context) error {
 		if !lease.Held() {
@@ -235,7 +240,7 @@ func (p *Pipeline) startWorker(context.Context) error {
 		}
 		return p.Store.Sweep(ctx, 10*time.Second)
 	})
-	return nil
+	return err
 }
 
 func (p *Pipeline) expire(ctx context.Context) error {

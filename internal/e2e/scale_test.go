@@ -1,0 +1,129 @@
+//go:build linux
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/mcp-faultline/faultline/internal/queue"
+)
+
+func TestTwoOfEachRoleOnANATSCluster(t *testing.T) {
+	t.Parallel()
+	nodes, url := startNATS(t, 3, "")
+	store, wait := startClickHouse(t), moments()
+	roles := map[string][]*serve{}
+	for _, role := range []string{"worker", "worker", "ingest", "ingest", "ui", "ui"} {
+		s := newServe(t, filepath.Join(t.TempDir(), "unused"), "--roles", role, "--nats-url", url, "--nats-replicas", "3", "--clickhouse-url", store.url)
+		s.start()
+		roles[role] = append(roles[role], s)
+	}
+	for _, servers := range roles {
+		for _, s := range servers {
+			s.wantReady(200)
+			if _, err := os.Stat(s.dataDir); err == nil {
+				t.Errorf("%s was created by a process that should keep nothing", s.dataDir)
+			}
+		}
+	}
+	conn, err := nats.Connect(url, nats.MaxReconnects(-1))
+	must(t, err)
+	defer conn.Close()
+	js, err := jetstream.New(conn)
+	must(t, err)
+	leader := func() (node *process) {
+		eventually(t, func() string {
+			stream, err := js.Stream(t.Context(), queue.ObservationsStream)
+			if err != nil {
+				return err.Error()
+			}
+			cluster := stream.CachedInfo().Cluster
+			node = nodes[cluster.Leader]
+			return unless(node != nil && len(cluster.Replicas) == 2 && cluster.Replicas[0].Current && cluster.Replicas[1].Current, "not replicated:", cluster)
+		})
+		return node
+	}
+	settler := func() (worker *serve) {
+		eventually(t, func() string {
+			for _, worker = range roles["worker"] {
+				if worker.metric("faultline_settling 1") {
+					return ""
+				}
+			}
+			return "no worker settles"
+		})
+		return worker
+	}
+
+	stop := traffic(t, roles["ingest"]...)
+	for round := pick(1, 6); round > 0; round-- {
+		wait()
+		node, worker := leader(), settler()
+		node.kill()
+		worker.kill()
+		settler()
+		wait()
+		if round > 1 { // The last to be killed stay dead.
+			node.start()
+			worker.up()
+		}
+	}
+	truth := stop()
+	for _, ui := range roles["ui"] {
+		ui.wantCounts(truth)
+	}
+}
+
+func TestTablesShardedOverTwoEngines(t *testing.T) {
+	t.Parallel()
+	const password = "shared-by-the-cluster"
+	addrs, shards := []string{freeAddr(), freeAddr()}, ""
+	for _, addr := range addrs {
+		host, port, _ := strings.Cut(addr, ":")
+		shards += fmt.Sprintf("<shard><replica><host>%s</host><port>%s</port><user>faultline</user><password>%s</password></replica></shard>", host, port, password)
+	}
+	var engines []*clickhouse
+	for _, addr := range addrs {
+		dataDir := t.TempDir()
+		dir := filepath.Join(dataDir, "clickhouse")
+		must(t, os.MkdirAll(filepath.Join(dir, "config.d"), 0o700))
+		must(t, os.WriteFile(filepath.Join(dir, "password"), []byte(password), 0o600))
+		must(t, os.WriteFile(filepath.Join(dir, "config.d", "cluster.xml"), []byte("<clickhouse><remote_servers><pair>"+shards+"</pair></remote_servers></clickhouse>"), 0o600))
+		engines = append(engines, newClickHouse(t, dataDir, addr))
+	}
+	s, wait := startServe(t, "--clickhouse-url", engines[0].url, "--clickhouse-cluster", "pair"), moments()
+	stop := traffic(t, s)
+	for range pick(1, 5) {
+		wait()
+		engines[1].killAll()
+		s.wantReady(503)
+		engines[1].start()
+		s.wantReady(200)
+	}
+	wait()
+	s.wantCounts(stop())
+
+	for _, engine := range engines {
+		output, err := run(t, nil, "sql", "--clickhouse-url", engine.url, `
+			SELECT (SELECT count() FROM observations_local) > 0, (SELECT count() FROM call_versions_local) > 0,
+				(SELECT max(shards) FROM (SELECT uniqExact(_shard_num) AS shards FROM observations GROUP BY trace))`)
+		if err != nil || output != "1\t1\t1\n" {
+			t.Errorf("each engine must hold data, and each trace lie on one: %q, %v", output, err)
+		}
+	}
+	for _, path := range []string{"/", "/d/faultline-limits", "/d/faultline-causes", "/d/faultline-pipeline", "/api/v1/report", "/api/v1/alerts"} {
+		if status, body := get(s.ui + path); status != 200 || strings.Contains(body, "code: ") {
+			t.Errorf("%s: %d %.300s", path, status, body[max(0, strings.Index(body, "code: ")):])
+		}
+	}
+	if output, err := run(t, nil, "reclassify", "--since", "1d", "--clickhouse-url", engines[0].url, "--clickhouse-cluster", "pair"); err != nil {
+		t.Errorf("reclassify: %s", output)
+	}
+}
