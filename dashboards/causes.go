@@ -89,7 +89,7 @@ func causes() Dashboard {
 				SELECT time AS "Time", server AS "Server", tool AS "Tool", tenant AS "Tenant", category AS "Cause",
 					message AS "Message", request_id AS "Request id", trace_id AS "Trace id"
 				FROM {failures} AND ` + chosen + ` AND {problem}
-				ORDER BY time DESC LIMIT 30`,
+				ORDER BY time DESC, span_id DESC LIMIT 30`,
 			Columns: []Column{
 				{Name: "Time", Unit: Time}, {Name: "Server"}, {Name: "Tool"}, {Name: "Tenant"}, {Name: "Cause", Unit: Term},
 				{Name: "Message", Unit: Message}, {Name: "Request id", Unit: ID}, {Name: "Trace id", Unit: ID},
@@ -101,9 +101,9 @@ func causes() Dashboard {
 var toFailures = &Link{Dashboard: Causes, Sets: []string{ProblemFilter}, Panel: "failures"}
 
 // where names the server and the tool of a group of failures, or says how many there are.
-const where = `concat(
+const where = `arrayStringConcat(arrayFilter(text -> text != '', [
 						if(uniqExact(server) = 1, any(server), format('{} servers', uniqExact(server))),
-						multiIf(uniqExact(tool) > 1, format(' / {} tools', uniqExact(tool)), any(tool) = '', '', ' / ' || any(tool)))`
+						if(uniqExact(tool) = 1, any(tool), format('{} tools', uniqExact(tool)))]), ' / ')`
 
 func causesBy(columns, keys, chosen string) string {
 	return `

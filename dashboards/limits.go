@@ -52,16 +52,19 @@ func limits() Dashboard {
 			Series:      []Series{others},
 		}, {
 			ID: "servers", Title: "Servers", Kind: Table, Width: 24,
-			Description: "One tenant of many points to that tenant's plan; all of them, to a shared key or account.",
+			Description: "Refusals that fall mostly on one tenant point to its plan; spread over all, to a shared key or account.",
 			Empty:       noRefusal,
 			SQL: `
 				SELECT server AS "Server", ` + refusals + `,
 					if(uniqExactIf(tenant, tenant != '') = 0, '', format('{} of {}', uniqExactIf(tenant, tenant != '' AND ` + refused + `), uniqExactIf(tenant, tenant != ''))) AS "Tenants hit",
+					arraySort((name, n) -> -n, (sumMapIf([toString(tenant)], [calls], ` + refused + `) AS hit).1, hit.2)[1] AS "Hit most",
+					if("Hit most" = '', NULL, arrayMax(hit.2) / arraySum(hit.2)) AS "Its part",
 					` + caveat + ` AS "Caveat"
 				FROM {calls}
 				GROUP BY server HAVING countIf(` + refused + `) > 0
 				ORDER BY sumIf(calls, ` + refused + `) DESC, server LIMIT 15`,
-			Columns: withRefusals([]Column{{Name: "Server", Link: linkTo(Limits, "server")}}, Column{Name: "Tenants hit"}, Column{Name: "Caveat", Unit: Caveat}),
+			Columns: withRefusals([]Column{{Name: "Server", Link: linkTo(Limits, "server")}},
+				Column{Name: "Tenants hit"}, Column{Name: "Hit most"}, Column{Name: "Its part", Unit: Share}, Column{Name: "Caveat", Unit: Caveat}),
 		}, {
 			ID: "tenants", Title: "Tenants", Kind: Table, Width: 12,
 			Description: "The 10 refused most, with the share of their calls to that server.",

@@ -59,7 +59,7 @@ func pipeline() Dashboard {
 			Series:      []Series{others},
 		}, {
 			ID: "evidence", Title: "What named the cause", Kind: Bars, Width: 12, Unit: Count,
-			Description: "Failures by the evidence that decided. The last two kinds have no known cause.",
+			Description: "Failures by the evidence that decided. Unmatched text and no evidence leave the cause unknown.",
 			Empty:       noFailures,
 			SQL:         stacked(`if(basis = 'none', 'no evidence', basis)`, `sum(calls)`, `{calls by period} AND `+failed),
 			Series:      []Series{{"code", green}, {"text", teal}, {"status", sky}, {"unmatched", orange}, {"no evidence", slate}},

@@ -27,7 +27,7 @@ groups:
                 WITH
                 (SELECT groupArray((server, apart)) FROM (
                     SELECT DISTINCT server, apart
-                    FROM (SELECT *, 0.01 AS too_high FROM (
+                    FROM (SELECT *, 0.01 AS too_high, false AS known FROM (
                     SELECT server, apart, seconds, sums[1] AS refused, sums[3] AS refused_seen, sums[4] AS unrated_seen,
                         greatest(sums[2], all_sums[3][2] * seconds / 300) AS total
                     FROM (
@@ -46,17 +46,17 @@ groups:
                     WHERE time >= toUInt32($__toTime) - 240 AND counts[3] + counts[4] > 0
                 ))
                     WHERE (refused_seen >= 10 AND refused >= too_high * total
-                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= 16) OR unrated_seen >= 10
+                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= if(known, 16, 10)) OR unrated_seen >= 10
                 )) AS suspects,
                 (
                     SELECT groupArray((server, apart, too_high, too_many, known, usual, by_count))
                     FROM (
                         SELECT server, apart, too_high, too_many, known, usual, NOT max((refused_seen >= 10 AND refused >= too_high * total
-                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= 16) AS by_share) AS by_count
+                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= if(known, 16, 10)) AS by_share) AS by_count
                         FROM (
                             SELECT *, rated_hours >= 6 AS known, 0.01 AS least_share,
                                 if(known, greatest(least_share, least(0.95, 3 * usual / (1 + (3 - 1) * usual))),
-                                    least(2 * least_share, (1 + least_share) / 2)) AS too_high,
+                                    least(3 * least_share, least_share + 0.05, (1 + least_share) / 2)) AS too_high,
                                 if(hours >= 6, 2 * 3 * usual_count / 3600, 0) AS too_many
                             FROM (
                     SELECT server, apart, seconds, sums[1] AS refused, sums[3] AS refused_seen, sums[4] AS unrated_seen,
@@ -135,7 +135,7 @@ groups:
                         one_stands_out, concat('Some callers are out of credit on ', subject),
                         concat(toString(tenants_hit), ' tenants are out of credit on ', subject))
                     AS summary,
-                    concat(
+                    trimRight(concat(
                         toString(toUInt64(round(refusals))), ' calls refused since ', if(began <= intDiv(toUInt32($__toTime) - 1800, 3600) * 3600 + 60, 'about ', ''), formatDateTime(toDateTime(began, 'UTC'), '%F %R UTC'),
                         if(by_count, ', from a source that reports only failures',
                             concat(': lately ', concat(toString(round(100 * share, 1)), '%'), ' of calls, ', if(known, concat('against a usual ', concat(toString(round(100 * usual, 1)), '%')), 'with no baseline yet'))),
@@ -153,7 +153,7 @@ groups:
                             reach = 'one', 'No other tenant has been served since, so check both its credit and the shared account. ',
                             reach = 'all', 'Add credit to the account that all callers share. ',
                             'Have these callers add credit. '),
-                        advice) AS description,
+                        advice)) AS description,
                     toFloat64(greatest(refusals, 1)) AS value
                 FROM (
                     SELECT server, apart, began, refusals, known, usual, by_count,
@@ -170,7 +170,8 @@ groups:
                     WHERE time >= began
                     GROUP BY server, apart, began, refusals, known, usual, by_count) AS incidents
                 LEFT JOIN (
-                    SELECT server, if(false, toString(tenant), '') AS apart, count(retry_after_seconds) AS waits, topK(1)(toString(hint))[1] AS advice,
+                    SELECT server, if(false, toString(tenant), '') AS apart, count(retry_after_seconds) AS waits,
+                        if(uniqExact(hint) = 1, any(toString(hint)), '') AS advice,
                         ifNull(quantile(0.5)(retry_after_seconds), 0) AS usual_wait, ifNull(max(retry_after_seconds), 0) AS longest_wait
                     FROM failures(since = toUInt32($__toTime) - 300, until = toUInt32($__toTime))
                     WHERE notEmpty(runs) AND has(runs.1, server) AND in_scope AND category = 'payment_required' AND true
@@ -194,7 +195,7 @@ groups:
                 WITH
                 (SELECT groupArray((server, apart)) FROM (
                     SELECT DISTINCT server, apart
-                    FROM (SELECT *, 0.01 AS too_high FROM (
+                    FROM (SELECT *, 0.01 AS too_high, false AS known FROM (
                     SELECT server, apart, seconds, sums[1] AS refused, sums[3] AS refused_seen, sums[4] AS unrated_seen,
                         greatest(sums[2], all_sums[3][2] * seconds / 300) AS total
                     FROM (
@@ -213,17 +214,17 @@ groups:
                     WHERE time >= toUInt32($__toTime) - 240 AND counts[3] + counts[4] > 0
                 ))
                     WHERE (refused_seen >= 10 AND refused >= too_high * total
-                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= 16) OR unrated_seen >= 10
+                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= if(known, 16, 10)) OR unrated_seen >= 10
                 )) AS suspects,
                 (
                     SELECT groupArray((server, apart, too_high, too_many, known, usual, by_count))
                     FROM (
                         SELECT server, apart, too_high, too_many, known, usual, NOT max((refused_seen >= 10 AND refused >= too_high * total
-                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= 16) AS by_share) AS by_count
+                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= if(known, 16, 10)) AS by_share) AS by_count
                         FROM (
                             SELECT *, rated_hours >= 6 AS known, 0.01 AS least_share,
                                 if(known, greatest(least_share, least(0.95, 3 * usual / (1 + (3 - 1) * usual))),
-                                    least(2 * least_share, (1 + least_share) / 2)) AS too_high,
+                                    least(3 * least_share, least_share + 0.05, (1 + least_share) / 2)) AS too_high,
                                 if(hours >= 6, 2 * 3 * usual_count / 3600, 0) AS too_many
                             FROM (
                     SELECT server, apart, seconds, sums[1] AS refused, sums[3] AS refused_seen, sums[4] AS unrated_seen,
@@ -302,7 +303,7 @@ groups:
                         one_stands_out, concat('Some callers are out of credit on ', subject),
                         concat(toString(tenants_hit), ' tenants are out of credit on ', subject))
                     AS summary,
-                    concat(
+                    trimRight(concat(
                         toString(toUInt64(round(refusals))), ' calls refused since ', if(began <= intDiv(toUInt32($__toTime) - 1800, 3600) * 3600 + 60, 'about ', ''), formatDateTime(toDateTime(began, 'UTC'), '%F %R UTC'),
                         if(by_count, ', from a source that reports only failures',
                             concat(': lately ', concat(toString(round(100 * share, 1)), '%'), ' of calls, ', if(known, concat('against a usual ', concat(toString(round(100 * usual, 1)), '%')), 'with no baseline yet'))),
@@ -320,7 +321,7 @@ groups:
                             reach = 'one', 'No other tenant has been served since, so check both its credit and the shared account. ',
                             reach = 'all', 'Add credit to the account that all callers share. ',
                             'Have these callers add credit. '),
-                        advice) AS description,
+                        advice)) AS description,
                     toFloat64(greatest(refusals, 1)) AS value
                 FROM (
                     SELECT server, apart, began, refusals, known, usual, by_count,
@@ -337,7 +338,8 @@ groups:
                     WHERE time >= began
                     GROUP BY server, apart, began, refusals, known, usual, by_count) AS incidents
                 LEFT JOIN (
-                    SELECT server, if(false, toString(tenant), '') AS apart, count(retry_after_seconds) AS waits, topK(1)(toString(hint))[1] AS advice,
+                    SELECT server, if(false, toString(tenant), '') AS apart, count(retry_after_seconds) AS waits,
+                        if(uniqExact(hint) = 1, any(toString(hint)), '') AS advice,
                         ifNull(quantile(0.5)(retry_after_seconds), 0) AS usual_wait, ifNull(max(retry_after_seconds), 0) AS longest_wait
                     FROM failures(since = toUInt32($__toTime) - 300, until = toUInt32($__toTime))
                     WHERE notEmpty(runs) AND has(runs.1, server) AND in_scope AND category = 'payment_required' AND true
@@ -390,7 +392,7 @@ groups:
                 WITH
                 (SELECT groupArray((server, apart)) FROM (
                     SELECT DISTINCT server, apart
-                    FROM (SELECT *, 0.05 AS too_high FROM (
+                    FROM (SELECT *, 0.05 AS too_high, false AS known FROM (
                     SELECT server, apart, seconds, sums[1] AS refused, sums[3] AS refused_seen, sums[4] AS unrated_seen,
                         greatest(sums[2], all_sums[3][2] * seconds / 300) AS total
                     FROM (
@@ -409,17 +411,17 @@ groups:
                     WHERE time >= toUInt32($__toTime) - 240 AND counts[3] + counts[4] > 0
                 ))
                     WHERE (refused_seen >= 10 AND refused >= too_high * total
-                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= 16) OR unrated_seen >= 10
+                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= if(known, 16, 10)) OR unrated_seen >= 10
                 )) AS suspects,
                 (
                     SELECT groupArray((server, apart, too_high, too_many, known, usual, by_count))
                     FROM (
                         SELECT server, apart, too_high, too_many, known, usual, NOT max((refused_seen >= 10 AND refused >= too_high * total
-                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= 16) AS by_share) AS by_count
+                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= if(known, 16, 10)) AS by_share) AS by_count
                         FROM (
                             SELECT *, rated_hours >= 6 AS known, 0.05 AS least_share,
                                 if(known, greatest(least_share, least(0.95, 3 * usual / (1 + (3 - 1) * usual))),
-                                    least(2 * least_share, (1 + least_share) / 2)) AS too_high,
+                                    least(3 * least_share, least_share + 0.05, (1 + least_share) / 2)) AS too_high,
                                 if(hours >= 6, 2 * 3 * usual_count / 3600, 0) AS too_many
                             FROM (
                     SELECT server, apart, seconds, sums[1] AS refused, sums[3] AS refused_seen, sums[4] AS unrated_seen,
@@ -495,7 +497,7 @@ groups:
                     concat(if(quota > 0.5, 'A quota is used up on ', 'Calls are being rate limited on '), subject,
                         multiIf(apart != '', '', reach = 'one', concat(' for tenant ', worst_tenant), reach = 'all', ' for all callers', ''))
                     AS summary,
-                    concat(
+                    trimRight(concat(
                         toString(toUInt64(round(refusals))), ' calls refused since ', if(began <= intDiv(toUInt32($__toTime) - 1800, 3600) * 3600 + 60, 'about ', ''), formatDateTime(toDateTime(began, 'UTC'), '%F %R UTC'),
                         if(by_count, ', from a source that reports only failures',
                             concat(': lately ', concat(toString(round(100 * share, 1)), '%'), ' of calls, ', if(known, concat('against a usual ', concat(toString(round(100 * usual, 1)), '%')), 'with no baseline yet'))),
@@ -509,7 +511,7 @@ groups:
                         || if(length(tools.1) > 3, concat(' and ', toString(length(tools.1) - 3), ' more'), ''), '. ',
                         if(waits > 0, concat('Stated wait: typically ', formatReadableTimeDelta(ceil(usual_wait)), ', at most ', formatReadableTimeDelta(ceil(longest_wait)), '. '), 'No wait was stated. '),
                         if(reach = 'one', 'Slow this tenant down, or raise its limit. ', 'Slow the busiest callers down, or raise the limit. '),
-                        advice) AS description,
+                        advice)) AS description,
                     toFloat64(greatest(refusals, 1)) AS value
                 FROM (
                     SELECT server, apart, began, refusals, known, usual, by_count,
@@ -526,7 +528,8 @@ groups:
                     WHERE time >= began
                     GROUP BY server, apart, began, refusals, known, usual, by_count) AS incidents
                 LEFT JOIN (
-                    SELECT server, if(false, toString(tenant), '') AS apart, count(retry_after_seconds) AS waits, topK(1)(toString(hint))[1] AS advice,
+                    SELECT server, if(false, toString(tenant), '') AS apart, count(retry_after_seconds) AS waits,
+                        if(uniqExact(hint) = 1, any(toString(hint)), '') AS advice,
                         ifNull(quantile(0.5)(retry_after_seconds), 0) AS usual_wait, ifNull(max(retry_after_seconds), 0) AS longest_wait
                     FROM failures(since = toUInt32($__toTime) - 300, until = toUInt32($__toTime))
                     WHERE notEmpty(runs) AND has(runs.1, server) AND in_scope AND category IN ('rate_limited', 'quota_exhausted') AND true
@@ -550,7 +553,7 @@ groups:
                 WITH
                 (SELECT groupArray((server, apart)) FROM (
                     SELECT DISTINCT server, apart
-                    FROM (SELECT *, 0.05 AS too_high FROM (
+                    FROM (SELECT *, 0.05 AS too_high, false AS known FROM (
                     SELECT server, apart, seconds, sums[1] AS refused, sums[3] AS refused_seen, sums[4] AS unrated_seen,
                         greatest(sums[2], all_sums[3][2] * seconds / 300) AS total
                     FROM (
@@ -569,17 +572,17 @@ groups:
                     WHERE time >= toUInt32($__toTime) - 240 AND counts[3] + counts[4] > 0
                 ))
                     WHERE (refused_seen >= 10 AND refused >= too_high * total
-                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= 16) OR unrated_seen >= 10
+                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= if(known, 16, 10)) OR unrated_seen >= 10
                 )) AS suspects,
                 (
                     SELECT groupArray((server, apart, too_high, too_many, known, usual, by_count))
                     FROM (
                         SELECT server, apart, too_high, too_many, known, usual, NOT max((refused_seen >= 10 AND refused >= too_high * total
-                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= 16) AS by_share) AS by_count
+                        AND refused_seen * (log(refused / total / (too_high / (3 * (1 - too_high) + too_high)) AS times) - 1 + 1 / times) >= if(known, 16, 10)) AS by_share) AS by_count
                         FROM (
                             SELECT *, rated_hours >= 6 AS known, 0.05 AS least_share,
                                 if(known, greatest(least_share, least(0.95, 3 * usual / (1 + (3 - 1) * usual))),
-                                    least(2 * least_share, (1 + least_share) / 2)) AS too_high,
+                                    least(3 * least_share, least_share + 0.05, (1 + least_share) / 2)) AS too_high,
                                 if(hours >= 6, 2 * 3 * usual_count / 3600, 0) AS too_many
                             FROM (
                     SELECT server, apart, seconds, sums[1] AS refused, sums[3] AS refused_seen, sums[4] AS unrated_seen,
@@ -655,7 +658,7 @@ groups:
                     concat(if(quota > 0.5, 'A quota is used up on ', 'Calls are being rate limited on '), subject,
                         multiIf(apart != '', '', reach = 'one', concat(' for tenant ', worst_tenant), reach = 'all', ' for all callers', ''))
                     AS summary,
-                    concat(
+                    trimRight(concat(
                         toString(toUInt64(round(refusals))), ' calls refused since ', if(began <= intDiv(toUInt32($__toTime) - 1800, 3600) * 3600 + 60, 'about ', ''), formatDateTime(toDateTime(began, 'UTC'), '%F %R UTC'),
                         if(by_count, ', from a source that reports only failures',
                             concat(': lately ', concat(toString(round(100 * share, 1)), '%'), ' of calls, ', if(known, concat('against a usual ', concat(toString(round(100 * usual, 1)), '%')), 'with no baseline yet'))),
@@ -669,7 +672,7 @@ groups:
                         || if(length(tools.1) > 3, concat(' and ', toString(length(tools.1) - 3), ' more'), ''), '. ',
                         if(waits > 0, concat('Stated wait: typically ', formatReadableTimeDelta(ceil(usual_wait)), ', at most ', formatReadableTimeDelta(ceil(longest_wait)), '. '), 'No wait was stated. '),
                         if(reach = 'one', 'Slow this tenant down, or raise its limit. ', 'Slow the busiest callers down, or raise the limit. '),
-                        advice) AS description,
+                        advice)) AS description,
                     toFloat64(greatest(refusals, 1)) AS value
                 FROM (
                     SELECT server, apart, began, refusals, known, usual, by_count,
@@ -686,7 +689,8 @@ groups:
                     WHERE time >= began
                     GROUP BY server, apart, began, refusals, known, usual, by_count) AS incidents
                 LEFT JOIN (
-                    SELECT server, if(false, toString(tenant), '') AS apart, count(retry_after_seconds) AS waits, topK(1)(toString(hint))[1] AS advice,
+                    SELECT server, if(false, toString(tenant), '') AS apart, count(retry_after_seconds) AS waits,
+                        if(uniqExact(hint) = 1, any(toString(hint)), '') AS advice,
                         ifNull(quantile(0.5)(retry_after_seconds), 0) AS usual_wait, ifNull(max(retry_after_seconds), 0) AS longest_wait
                     FROM failures(since = toUInt32($__toTime) - 300, until = toUInt32($__toTime))
                     WHERE notEmpty(runs) AND has(runs.1, server) AND in_scope AND category IN ('rate_limited', 'quota_exhausted') AND true
@@ -865,7 +869,7 @@ groups:
                     FROM calls(since = toUInt32($__toTime) - 300, until = toUInt32($__toTime), step = 0)
                     WHERE in_scope AND true
                     GROUP BY server, apart
-                    HAVING sumIf(rated, owner IN ('server', 'operator') AND disposition != 'benign' AND rated > 0) > least(0.9, 14.4 * (1 - 0.99)) * sumIf(rated, disposition != 'benign')
+                    HAVING sumIf(rated, owner IN ('server', 'operator') AND disposition != 'benign' AND rated > 0) > least(0.9, 14.4 * (1 - 0.99)) / 2 * sumIf(rated, disposition != 'benign')
                 )) AS suspects,
                 0.99 AS objective,
                 share / (1 - objective) AS burn
@@ -919,7 +923,7 @@ groups:
                     FROM calls(since = toUInt32($__toTime) - 300, until = toUInt32($__toTime), step = 0)
                     WHERE in_scope AND true
                     GROUP BY server, apart
-                    HAVING sumIf(rated, owner IN ('server', 'operator') AND disposition != 'benign' AND rated > 0) > least(0.9, 14.4 * (1 - 0.99)) * sumIf(rated, disposition != 'benign')
+                    HAVING sumIf(rated, owner IN ('server', 'operator') AND disposition != 'benign' AND rated > 0) > least(0.9, 14.4 * (1 - 0.99)) / 2 * sumIf(rated, disposition != 'benign')
                 )) AS suspects,
                 0.99 AS objective,
                 share / (1 - objective) AS burn
@@ -1002,7 +1006,7 @@ groups:
                     FROM calls(since = toUInt32($__toTime) - 1800, until = toUInt32($__toTime), step = 0)
                     WHERE in_scope AND true
                     GROUP BY server, apart
-                    HAVING sumIf(rated, owner IN ('server', 'operator') AND disposition != 'benign' AND rated > 0) > least(0.9, 6 * (1 - 0.99)) * sumIf(rated, disposition != 'benign')
+                    HAVING sumIf(rated, owner IN ('server', 'operator') AND disposition != 'benign' AND rated > 0) > least(0.9, 6 * (1 - 0.99)) / 2 * sumIf(rated, disposition != 'benign')
                 )) AS suspects,
                 0.99 AS objective,
                 share / (1 - objective) AS burn
@@ -1056,7 +1060,7 @@ groups:
                     FROM calls(since = toUInt32($__toTime) - 1800, until = toUInt32($__toTime), step = 0)
                     WHERE in_scope AND true
                     GROUP BY server, apart
-                    HAVING sumIf(rated, owner IN ('server', 'operator') AND disposition != 'benign' AND rated > 0) > least(0.9, 6 * (1 - 0.99)) * sumIf(rated, disposition != 'benign')
+                    HAVING sumIf(rated, owner IN ('server', 'operator') AND disposition != 'benign' AND rated > 0) > least(0.9, 6 * (1 - 0.99)) / 2 * sumIf(rated, disposition != 'benign')
                 )) AS suspects,
                 0.99 AS objective,
                 share / (1 - objective) AS burn
@@ -1145,7 +1149,7 @@ groups:
                         quantileExactLow(0.1)(reported) AS quiet_hour
                     FROM (
                         SELECT source, toUInt32(toStartOfHour(time)) AS hour, sum(seen) AS reported, toUInt32(max(last_seen)) AS latest
-                        FROM sources(since = intDiv(toUInt32($__toTime) - 691200, 3600) * 3600, until = toUInt32($__toTime), step = 0)
+                        FROM sources(since = intDiv(toUInt32($__toTime) - 1209600, 3600) * 3600, until = toUInt32($__toTime), step = 0)
                         WHERE NOT failures_only AND true
                         GROUP BY source, hour)
                     GROUP BY source
@@ -1182,7 +1186,7 @@ groups:
                         quantileExactLow(0.1)(reported) AS quiet_hour
                     FROM (
                         SELECT source, toUInt32(toStartOfHour(time)) AS hour, sum(seen) AS reported, toUInt32(max(last_seen)) AS latest
-                        FROM sources(since = intDiv(toUInt32($__toTime) - 691200, 3600) * 3600, until = toUInt32($__toTime), step = 0)
+                        FROM sources(since = intDiv(toUInt32($__toTime) - 1209600, 3600) * 3600, until = toUInt32($__toTime), step = 0)
                         WHERE NOT failures_only AND true
                         GROUP BY source, hour)
                     GROUP BY source
