@@ -24,8 +24,9 @@ type Classifier struct {
 	rules    []rule // a user's first
 	phrases  *phrase.Matcher
 	codes    map[string][]int32
-	wordless []int32 // the rules with neither text nor code
-	vacuous  int32   // the set of words that name no cause
+	byStatus map[int][]int32 // the rules with neither text nor code, if they name a status
+	wordless []int32         // and if they do not
+	vacuous  int32           // the set of words that name no cause
 	units    map[string]time.Duration
 	trials   sync.Pool
 }

@@ -86,6 +86,10 @@ func TestEnvelopes(t *testing.T) {
 	f(quote(quote(`{"status":409,"message":"Taken"}`)), Conflict, 409, "Taken")
 	f(`failed: {\"status\":410,\"message\":\"Purged\"}`, NotFound, 410, "Purged")
 	f(`{"message":"Field "size" is invalid"}`, InvalidArguments, 0, `Field "size" is invalid`)
+	f(`Failed to run query: {"status":503,"retMsg":"Later"}`, Unavailable, 503, "Later")
+	f(`{"error":{"code":"X1","message":{"lang":"en","value":"No such entity"}}}`, NotFound, 0, "No such entity")
+	f(`"code": 7, "message": "Too many requests"`, RateLimited, 0, `"code": 7, "message": "Too many requests"`)
+	f(`The vendor says: "we are overloaded now"`, Unavailable, 0, `The vendor says: "we are overloaded now"`)
 	f("rpc error: code = DeadlineExceeded desc = slow", Timeout, 0, "rpc error: code = DeadlineExceeded desc = slow")
 	f("got <html><head><style>.timeout{}</style><title>502 Bad Gateway</title></head></html>", UpstreamError, 502, "502 Bad Gateway")
 	f("Traceback (most recent call last):\n  File \"rate_limit.py\", line 429, in wait\n    raise TimeoutError(timeout)\nPermissionError: [Errno 13] Permission denied",

@@ -43,7 +43,7 @@ func New(config Config) (*Classifier, error) {
 	for name, wordings := range config.Ideas {
 		language.Ideas[name] = slices.Concat(language.Ideas[name], wordings)
 	}
-	c := &Classifier{phrases: phrase.New(language), codes: map[string][]int32{}, units: book.units}
+	c := &Classifier{phrases: phrase.New(language), codes: map[string][]int32{}, byStatus: map[int][]int32{}, units: book.units}
 	for _, name := range slices.Sorted(maps.Keys(config.Ideas)) {
 		if _, err := c.phrases.Set("<" + name + ">"); err != nil {
 			return nil, fmt.Errorf("ideas: %s: %w", name, err)
@@ -111,7 +111,12 @@ func (c *Classifier) add(written Rule, vendors map[string][]string) error {
 		c.codes[key] = append(c.codes[key], index)
 	}
 	if !r.hasWording() {
-		c.wordless = append(c.wordless, index)
+		for _, status := range slices.Compact(slices.Sorted(slices.Values(r.Status))) {
+			c.byStatus[status] = append(c.byStatus[status], index)
+		}
+		if len(r.Status) == 0 {
+			c.wordless = append(c.wordless, index)
+		}
 	}
 	c.rules = append(c.rules, r)
 	label := index * partCount

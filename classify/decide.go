@@ -65,10 +65,12 @@ func (c *Classifier) judge(t *trial, e *Evidence) {
 			t.matched = append(t.matched, i)
 		}
 	}
-	for _, i := range c.wordless {
-		if r := &c.rules[i]; r.holds(t, &t.marks[i], e) {
-			t.mark(i).score = r.weight()
-			t.matched = append(t.matched, i)
+	for _, wordless := range [...][]int32{c.wordless, c.byStatus[t.status]} {
+		for _, i := range wordless {
+			if r := &c.rules[i]; r.holds(t, &t.marks[i], e) {
+				t.mark(i).score = r.weight()
+				t.matched = append(t.matched, i)
+			}
 		}
 	}
 	slices.Sort(t.matched)
@@ -126,7 +128,7 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 			c.score(t, rule, index, found, p.role.isCode())
 		}
 	}
-	if status.End > 0 {
+	if status.End > 0 && p.role != roleAside {
 		digits := p.text[status.Start:status.End]
 		t.noteStatus(int(digits[0]-'0')*100+int(digits[1]-'0')*10+int(digits[2]-'0'), p.place)
 	}

@@ -237,6 +237,12 @@ func (f *facts) readProse(s string, at place) {
 		}
 	}
 	f.add(roleMessage, strings.TrimRight(strings.TrimLeft(s, " \t\r\n:,)}"), " \t\r\n:,-="), at)
+	// A sentence quoted after the last colon may be the cause or the caller's value, so it counts for less.
+	if n := len(s); n > 0 && (s[n-1] == '"' || s[n-1] == '\'' || s[n-1] == '`') {
+		if _, quotation, found := strings.Cut(s[:n-1], ": "+s[n-1:]); found && strings.Count(quotation, " ") >= 2 {
+			f.add(roleAside, quotation, at)
+		}
+	}
 }
 
 // structureStart finds the first object with a key, or list of them.
@@ -266,11 +272,10 @@ func structureStart(s string) int {
 
 // introducesInput reports text such as "called with arguments:", after which comes what the caller sent.
 func introducesInput(before string) bool {
-	before = strings.TrimRight(before, " :=")
-	word := before[strings.LastIndexAny(before, " \n(,")+1:]
-	switch word {
-	case "arguments", "args", "input", "input_value", "params", "parameters", "payload", "variables", "filter", "query":
-		return !strings.Contains(before, "nvalid")
+	words := strings.Fields(strings.TrimRight(before[max(0, len(before)-32):], " :="))
+	if len(words) == 0 || !isOneOf(words[len(words)-1], "arguments", "args", "input", "input_value", "params", "parameters", "payload", "variables", "filter", "query") {
+		return false
 	}
-	return false
+	// "Failed to run query:" is followed by the error instead.
+	return strings.HasSuffix(before, "=") || len(words) == 1 || isOneOf(words[len(words)-2], "with", "for", "given", "received", "sent") || strings.ContainsAny(words[len(words)-2], ".,;")
 }

@@ -1,5 +1,7 @@
 package classify
 
+import "bytes"
+
 // A member is what a key in an error's structure stands for.
 type member uint8
 
@@ -44,7 +46,7 @@ const (
 // memberKeys are written in lower case without separators, and match any spelling.
 var memberKeys = map[member][]string{
 	memberEcho: {
-		"input", "inputs", "arguments", "args", "params", "request", "config", "payload", "query", "variables", "value", "values",
+		"input", "inputs", "arguments", "args", "params", "request", "config", "query", "variables", "value", "values",
 		"rejectedvalue", "received", "expected", "ctx", "options", "schema", "accepts", "inputrequests", "elicitations", "annotations",
 	},
 	memberMessage: {
@@ -99,7 +101,16 @@ var membersByKey = func() map[string]member {
 
 func memberNamed(key string) member {
 	var buffer [maxKeyBytes]byte
-	return membersByKey[string(appendKey(buffer[:0], key))]
+	name := appendKey(buffer[:0], key)
+	m, known := membersByKey[string(name)]
+	switch {
+	case known:
+	case bytes.HasSuffix(name, []byte("message")), bytes.HasSuffix(name, []byte("msg")), bytes.HasSuffix(name, []byte("error")):
+		return memberMessage // each vendor has its own: retMsg, sub_msg, originalError
+	case bytes.HasPrefix(name, []byte("err")) && !bytes.HasSuffix(name, []byte("url")) && !bytes.HasSuffix(name, []byte("uri")):
+		return memberReason
+	}
+	return m
 }
 
 const maxKeyBytes = 64

@@ -78,10 +78,8 @@ func (f *facts) withoutNoise(s string) string {
 			return kept.String()
 		case strings.Contains(text, "Traceback (most recent call last)"):
 			f.noteEnvelope("stack_trace")
-			before, _, _ := strings.Cut(text, "Traceback")
-			if before = strings.TrimSuffix(before, "Exception Group "); before != "" {
-				kept.WriteString(before + "\n")
-			}
+			before, after, _ := strings.Cut(text, "Traceback (most recent call last)")
+			kept.WriteString(strings.TrimSuffix(before, "Exception Group ") + strings.TrimPrefix(after, ":") + "\n")
 			inTraceback = true
 		case strings.HasPrefix(text, `File "`):
 			inTraceback = true

@@ -88,6 +88,8 @@ func (f *facts) readObject(object int, within member, at place, isRoot bool) {
 		case byField && n.Kind == loose.Array && n.End > i+1 && f.nodes[i+1].Kind == loose.String && strings.Contains(f.nodes[i+1].Text(), " "):
 			f.noteField(n.Key)
 			f.readMember(i, memberMessage, place{at.layer, at.nesting, n.Key}, false)
+		case within == memberMessage && n.Key == "value": // OData's message is {"lang", "value"}
+			f.readMember(i, memberMessage, at, false)
 		case m == memberError && has.all(memberJSONRPC):
 			f.readRPCError(i, at)
 		default:

@@ -133,7 +133,7 @@ func punctuation(s string, i int) (lexeme, bool) {
 			return untilSpace(s, i, kindPath), true
 		}
 	case '"', '\'', '`':
-		if !afterWord {
+		if isFence := s[i] == '`' && (strings.HasPrefix(s[i:], "``") || strings.HasSuffix(s[:i], "`")); !afterWord && !isFence {
 			return quoted(s, i, 1, s[i:i+1])
 		}
 	}
@@ -177,6 +177,9 @@ func isUnspaced(r rune) bool { return r >= 0x3040 && r <= 0x9fff }
 
 func quoted(s string, i, size int, closer string) (lexeme, bool) {
 	window := s[:min(len(s), i+maxQuoted)]
+	if line := strings.IndexByte(window[i:], '\n'); line >= 0 && closer != `"` {
+		window = window[:i+line] // a stray apostrophe must not swallow the next line
+	}
 	for from := i + size; from < len(window); {
 		n := strings.Index(window[from:], closer)
 		if n < 0 {
@@ -262,7 +265,7 @@ func kindOf(w string, seen shape) kind {
 			return kindWord
 		}
 		return kindPath
-	case seen&digit != 0 && seen&lower != 0 && !isCounted(w):
+	case seen&digit != 0 && seen&lower != 0 && !isCounted(w) && !isVersioned(w):
 		return kindID
 	}
 	return kindWord
@@ -277,6 +280,12 @@ func isToolListPath(w string) bool {
 func isCounted(w string) bool {
 	rest := strings.TrimLeft(w, "0123456789")
 	return len(rest) < len(w) && len(rest) > 1 && (rest[0] == '-' || rest[0] == '/') && !strings.ContainsAny(rest, "0123456789")
+}
+
+// isVersioned reports codes such as invalid_oauth2_grant, whose one digit is part of a word.
+func isVersioned(w string) bool {
+	i := strings.IndexAny(w, "0123456789")
+	return shapeAt(w, i-1)&letter != 0 && shapeAt(w, i+1) == underscore && !strings.ContainsAny(w[i+1:], "0123456789")
 }
 
 func isDate(w string) bool {

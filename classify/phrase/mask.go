@@ -15,7 +15,7 @@ func (m *Matcher) AppendMasked(dst []byte, s string) []byte {
 		}
 		if l.kind != kindColon {
 			// Only a word before a quote matters, so the rest are spared the look-up.
-			reported = mask == "" && quoteFollows(s, l.end) && m.reports(s[l.start:l.end])
+			reported = quoteFollows(s, l.end) && m.reports(strings.Trim(s[l.start:l.end], `"'`))
 		}
 		if mask == "" {
 			continue

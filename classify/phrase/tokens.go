@@ -87,7 +87,9 @@ func (m *Matcher) Read(t *Text, s, tool string) {
 				t.addBreak(kindColon)
 				l.end, _ = l.inside(s)
 			} else {
-				t.add(entry{}, quotedClass(s, l))
+				// In a scrap of JSON, the word that announces the error has quotes of its own.
+				start, end := l.inside(s)
+				t.add(entry{reports: m.reports(s[start:end])}, quotedClass(s, l))
 			}
 		case kindNumber:
 			m.readNumber(t, w, l)

@@ -14,7 +14,7 @@ rules:
       - name|username|email|slug taken
       - file|resource|destination|record|object|key|name|user|table exist $
       - idempotency|idempotent .. different|mismatch|reused|conflict|same_parameter
-    code: [EEXIST, FileExistsError, "23505", 42P07, "42710", ER_DUP_ENTRY, E11000, ORA-00001, P2002, idempotency_error, EntityAlreadyExists]
+    code: [ResourceInUse, EEXIST, FileExistsError, "23505", 42P07, "42710", ER_DUP_ENTRY, E11000, ORA-00001, P2002, idempotency_error, EntityAlreadyExists]
     examples: [A label with that name already exists, "E11000 duplicate key error collection: shop.users", Username is already taken]
 
   - name: changed since it was read

@@ -38,7 +38,7 @@ rules:
       - stream error (^) stream id
       - stream ... retrie|reconnect|reconnection
       - type error ^ terminated
-    code: [ERR_STREAM_PREMATURE_CLOSE, ERR_EMPTY_RESPONSE, ReadError, RemoteProtocolError, ChunkedEncodingError, NoHttpResponseException, EOFException, EOFError]
+    code: [ERR_HTTP2_STREAM_CANCEL, ERR_HTTP2_STREAM_ERROR, ERR_STREAM_PREMATURE_CLOSE, ERR_EMPTY_RESPONSE, ReadError, RemoteProtocolError, ChunkedEncodingError, NoHttpResponseException, EOFException, EOFError]
     examples: [The call ended before a response arrived, unexpected EOF]
 
   - name: nothing to write to

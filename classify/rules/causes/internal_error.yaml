@@ -61,7 +61,7 @@ rules:
       - object reference not set
       - member function .. on null
       - undefined method
-      - list|string|tuple|array|error|^ index out of range|bound
+      - list|string|tuple|array|assignment|error|^ index out of range|bound
       - runtime error ^ invalid|index|slice|integer
       - interface conversion
       - called <quoted> on <quoted>
@@ -86,7 +86,7 @@ rules:
     category: internal_error
     weight: 43
     text: [unhandled|uncaught exception|rejection|promise, uncaught error, division by zero, <name>|<id> not defined]
-    code: [TypeError, KeyError, RangeError, AttributeError, NameError, ReferenceError, IndexError, AssertionError, MemoryError,
+    code: [StopIteration, TypeError, KeyError, RangeError, AttributeError, NameError, ReferenceError, IndexError, AssertionError, MemoryError,
       IllegalStateException, InvalidOperationException, XX000]
     examples: ["KeyError: 'rows'"]
 

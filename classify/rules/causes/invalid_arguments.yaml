@@ -33,7 +33,7 @@ rules:
       - not (valid) <type> $
       - not one_of|of_type|valid_enum
       - invalid literal|enum|cast|datetime|choice|identifier
-    code: [EISDIR, ENOTDIR, IsADirectoryError, NotADirectoryError, ERR_INVALID_ARG_TYPE, invalid_type, 22P02, "22007", "42804", ORA-01722]
+    code: [EISDIR, ENOTDIR, IsADirectoryError, NotADirectoryError, NumberFormatException, FormatException, ERR_INVALID_ARG_TYPE, invalid_type, 22P02, "22007", "42804", ORA-01722]
     unless: [indices must, undefined not object]
     examples: [rate_limit must be a positive integer, "size: Expected number, received string"]
 

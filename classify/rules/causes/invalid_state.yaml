@@ -9,6 +9,7 @@ rules:
     category: invalid_state
     weight: 66
     text:
+      - can only used|run|called in .. mode
       - <invalid>|incompatible|current|unexpected|terminal|final|inconsistent (<record>|<state>) state -parameter|code|abbreviation|exception
       - <invalid>|current|incompatible (<record>) status -code|value|filter|parameter
       - <invalid>|<denied>|no ~ transition

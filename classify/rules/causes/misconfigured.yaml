@@ -53,6 +53,8 @@ rules:
       - not recognized as internal|name
       - exit|exited .. code|status 127|126
       - bad interpreter
+      - not valid win32 application
+      - <cannot> find utility
       - exec format error
       - connect enoent
       - no .. runtime|interpreter|jdk|compiler present|found|available
@@ -99,6 +101,7 @@ rules:
       - glibc|glibcxx
       - compiled against different
       - import statement outside
+      - dynamic require
       - unknown file extension
       - fetch|require|crypto|readable_stream|transform_stream|blob not defined
     code: [ERR_REQUIRE_ESM, UnsupportedClassVersionError]
@@ -222,6 +225,7 @@ rules:
       - <cannot> start|boot $
       - <cannot> start|boot|initialize|connect_to|create .. server|client|transport
       - during|at|on (server) startup|start_up
+      - while starting|launching
       - startup|start_up|initialization <failed>
       - error initializing|starting|activating .. server|client
     unless: [session|method|tool ~ not_found]

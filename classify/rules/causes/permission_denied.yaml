@@ -19,7 +19,7 @@ rules:
       - command denied to user
       - operation not permitted
       - saml enforcement
-    code: [EACCES, EPERM, "42501", ORA-01031, ER_TABLEACCESS_DENIED_ERROR, ER_DBACCESS_DENIED_ERROR, NOPERM, AuthorizationFailed, restricted_resource, not_in_channel,
+    code: [SecurityException, EACCES, EPERM, "42501", ORA-01031, ER_TABLEACCESS_DENIED_ERROR, ER_DBACCESS_DENIED_ERROR, NOPERM, AuthorizationFailed, restricted_resource, not_in_channel,
       restricted_action, Authorization_RequestDenied]
     unless: [publickey]
     examples: [You do not have permission to edit this sheet, "User: deploy is not authorized to perform: s3:PutObject"]
@@ -38,7 +38,7 @@ rules:
       - only .. own
       - not belong to
       - belong to another|different
-    unless: [role .. must one_of]
+    unless: [role .. must one_of, approval]
     examples: [Only workspace owners can invite people, You are not a member of this space]
 
   - name: account shut out

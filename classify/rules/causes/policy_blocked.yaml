@@ -69,7 +69,7 @@ rules:
       - read_only|readonly|safe|restricted mode|transaction|connection|server|replica
       - read_only|readonly database|db|instance|operation|session|endpoint
       - only select|read|read_only .. allowed|permitted|supported
-      - write|destructive|ddl|dml|delete|insert|update|drop|mutation (operation|query|statement|access|tool) disabled|not_allowed|not_permitted|<blocked>|not_enabled
+      - write|destructive|ddl|dml|delete|insert|update|drop|mutation (operation|query|statement|access|tool) disabled|turned_off|not_allowed|not_permitted|<blocked>|not_enabled
       - not allow|permit .. write|mutation|destructive
     code: ["25006"]
     examples: [The server is in read-only mode, Only SELECT statements are allowed]

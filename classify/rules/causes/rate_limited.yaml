@@ -16,6 +16,7 @@ rules:
       - wait .. between request|call|attempt|message
       - resource exhausted
       - abuse detection
+    code: [OVER_QUERY_LIMIT]
     examples: [Rate limit exceeded, You are sending messages too quickly, ThrottlingException, Maximum concurrent renders reached]
 
   - name: limit on a short window
@@ -46,5 +47,5 @@ rules:
   - name: some limit reached
     category: rate_limited
     weight: 28
-    text: [limit exceeded $, exceeded limit $, cooldown|cool_down]
+    text: [limit exceeded $|exception|error, exceeded limit $, cooldown|cool_down]
     examples: [Limit exceeded]

@@ -19,6 +19,7 @@ rules:
     category: timeout
     weight: 70
     text:
+      - <exceeded> <number> ms|s|second|minute $
       - deadline ~ exceeded|expired|elapsed|passed|reached
       - took|taking|take too_long|longer_than
       - time_limit|execution_time|maximum_duration|time_budget|wait_time ~ <exceeded>

@@ -6,7 +6,7 @@ rules:
     weight: 74
     text:
       - <too_big> -for_type|ago|to_respond|to_complete|to_process
-      - <content> ... <over> .. <number> <size_unit>
+      - <content> ... <over> .. <number> (k) <size_unit>
       - <content>|<size_unit> .. <over> .. maximum (allowed|permitted|supported) $|size|length|<size_unit>|<number>|of
       - <number> <size_unit> ... <over> .. limit|maximum|allowed
       - <number> <size_unit>|k ... but|^ limit|maximum <number>

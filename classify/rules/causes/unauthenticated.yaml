@@ -1,6 +1,6 @@
 ideas:
   refused: [<invalid>, <expired>, <disabled>, rejected, not recognized, not accepted, not authorized, mismatch, leaked, deleted, too old, already used,
-    cannot verified, cannot validated, cannot decoded]
+    cannot refreshed, cannot verified, cannot validated, cannot decoded]
   signed_in: [authenticate, authenticated, log in, logged in, sign in, signed in, authorize]
 rules:
   - name: credential refused

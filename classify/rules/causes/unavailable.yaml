@@ -17,7 +17,7 @@ rules:
       - no .. editor|running instance .. found|available
       - failed|failing health check
       - server selection
-    code: [ECONNREFUSED, EHOSTUNREACH, ENETUNREACH, EHOSTDOWN, ENETDOWN, EAI_AGAIN, ERR_INTERNET_DISCONNECTED, "08001", P1001, ORA-12541]
+    code: [ERR_NETWORK_CHANGED, ECONNREFUSED, EHOSTUNREACH, ENETUNREACH, EHOSTDOWN, ENETDOWN, EAI_AGAIN, ERR_INTERNET_DISCONNECTED, "08001", P1001, ORA-12541]
     examples: ["dial tcp 10.0.0.7:5432: connect: connection refused", Network is unreachable]
 
   - name: shedding load
@@ -62,6 +62,7 @@ rules:
       - make_sure|ensure|verify|check .. running|reachable
       - server running on
       - no (active|open|live) connection
+      - connection down
       - connection not|cannot established|made|available|open|ready
       - <cannot> acquire client|connection
       - ^ unavailable $
@@ -74,6 +75,10 @@ rules:
     category: unavailable
     weight: 38
     text:
+      - <cannot> respond|answer
+      - error .. while sending request
+      - connect exception
+      - tunnel error
       - <cannot> connect|reach|contact|reconnect|dial
       - connection|connect|network <failed>|issue
       - <failed> connecting

@@ -10,7 +10,7 @@ waits:
 ideas:
   status_word: [fehler]
   retry: [warten]
-  absent: [nicht gefunden, existiert nicht, nicht vorhanden]
+  absent: [nicht finden, keine ergebnisse, nicht gefunden, existiert nicht, nicht vorhanden]
   missing: [fehlt, fehlende, fehlender, fehlendes]
   unset: [nicht gesetzt, nicht konfiguriert]
   required: [erforderlich, pflichtfeld]

@@ -8,7 +8,7 @@ ideas:
   status_word: [erreur, statut]
   retry: [réessayez, réessayer, patientez, attendez]
   in: [dans]
-  absent: [introuvable, non trouvé, non trouvée, pas trouvé, existe pas, inexistant, inexistante]
+  absent: [aucun résultat, impossible trouver, introuvable, non trouvé, non trouvée, pas trouvé, existe pas, inexistant, inexistante]
   cannot: [impossible]
   missing: [manquant, manquante]
   unset: [non configuré, non configurée, pas configuré, pas configurée, pas définie, non définie]
@@ -36,7 +36,7 @@ ideas:
   tool: [outil]
   rate_limit: [trop de requêtes, trop de demandes, trop de tentatives, limite de débit]
 rules:
-  - {name: argument invalide, category: invalid_arguments, weight: 58, text: [champ|paramètre|valeur|requête .. <invalid>|<required>|<missing>, doit être|contenir], examples: [Le champ « nom » est obligatoire]}
+  - {name: argument invalide, category: invalid_arguments, weight: 58, text: [champ|paramètre|valeur|requête .. <invalid>|<required>|<missing>, doit être|contenir, peut pas être vide], examples: [Le champ « nom » est obligatoire]}
   - {name: outil inconnu, category: unknown_tool, weight: 90, text: [outil inconnu], examples: ["Outil inconnu : somme"]}
   - {name: existe déjà, category: conflict, weight: 66, text: [existe déjà, déjà utilisé|utilisée], examples: [Ce dossier existe déjà]}
   - {name: non authentifié, category: unauthenticated, weight: 62, text: [non|pas authentifié, non autorisé $, <failed> <authentication>], examples: ["Échec de l'authentification"]}

@@ -36,6 +36,10 @@ ideas:
   rate_limit: [muitas requisições, muitas solicitações, muitas tentativas, limite de requisições, limite de taxa]
 rules:
   - {name: dados inválidos, category: invalid_arguments, weight: 58, text: [<failed> .. validação, dados|requisição .. <invalid>, deve ser|ter|conter], examples: [O campo nome é obrigatório e deve ter 3 letras]}
+  - {name: valor errado, category: invalid_arguments, weight: 50, text: [informe|informar|informado|informada, não pode (ser|estar) vazio|vazia|nulo, fora intervalo], examples: [Informe o CEP]}
+  - {name: tamanho excedido, category: too_large, weight: 72, text: [tamanho ~ <exceeded>], examples: [Tamanho máximo excedido]}
+  - {name: mal configurado, category: misconfigured, weight: 74, text: [variável ambiente], examples: [Defina a variável de ambiente]}
+  - {name: sem conexão, category: unavailable, weight: 60, text: [conexão recusada, <cannot>|erro_ao conectar, em manutenção|sobrecarregado], examples: [Conexão recusada]}
   - {name: já existe, category: conflict, weight: 66, text: [já existe|cadastrado|cadastrada|registrado|em_uso], examples: [E-mail já cadastrado]}
   - {name: não autenticado, category: unauthenticated, weight: 64, text: [credenciais|credencial|credenciales|senha .. <cannot>, não autenticado, faça log_in], examples: [A senha não pode ser verificada]}
   - {name: já feito, category: invalid_state, weight: 62, text: [já realizado|realizada|efetuado|efetuada|pago|paga|cancelado|cancelada|processado|processada|finalizado|finalizada], examples: [Pedido já cancelado]}
