@@ -88,7 +88,7 @@ func (s *Store) migrateHost(ctx context.Context, conn driver.Conn, h host, files
 }
 
 // Merged parts are synced too, so that the parts they replace can go soon.
-const durable = "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 1, " +
+const durable = "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 10, " +
 	"cleanup_delay_period = 5, max_cleanup_delay_period = 30"
 
 func (s *Store) render(file string, h host) ([]string, error) {

@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
+
+	"github.com/mcp-faultline/faultline/internal/disk"
 )
 
 // The engine ends when its statements do, so the second one never does.
@@ -115,19 +117,32 @@ func (e *Engine) Stop() {
 func (e *Engine) supervise(ctx context.Context, p *process) {
 	defer close(e.stopped)
 	for {
+		var err error
 		select {
 		case <-ctx.Done():
 			e.shutDown(p)
 			return
 		case <-p.exited:
-		}
-		for err := p.failure(); err != nil; p, err = e.launch(ctx) {
-			slog.Error("restarting the ClickHouse engine", "error", err)
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(time.Second):
+			err = p.failure()
+		case <-time.After(500 * time.Millisecond):
+			if disk.LevelOf(e.dir) != disk.Full {
+				continue
 			}
+			// A merge that runs out of room can leave a broken part. A start finds that
+			// and goes back to the parts before it, provided that they are still there.
+			p.kill()
+			err = errors.New("its disk is full, and it stays stopped until there is room")
+		}
+		for err != nil {
+			slog.Error("restarting the ClickHouse engine", "error", err)
+			for waiting := true; waiting; waiting = disk.LevelOf(e.dir) == disk.Full {
+				select {
+				case <-ctx.Done():
+					return
+				case <-time.After(time.Second):
+				}
+			}
+			p, err = e.launch(ctx)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package queue
 
 import (
+	"cmp"
+	"context"
 	"crypto/rand"
 	"crypto/tls"
 	"errors"
@@ -8,11 +10,14 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
+
+	"github.com/mcp-faultline/faultline/internal/disk"
 )
 
 // EmbeddedOptions configure the NATS server inside the process.
@@ -27,15 +32,18 @@ type EmbeddedOptions struct {
 
 // Embedded is a NATS server inside the process.
 type Embedded struct {
-	server   *server.Server
+	options  *server.Options
 	password string
+	server   atomic.Pointer[server.Server]
+	stop     context.CancelFunc
+	stopped  chan struct{}
 }
 
 const ownUser = "$faultline"
 
 // StartEmbedded starts a server that syncs every write before acknowledging it.
 func StartEmbedded(o EmbeddedOptions) (*Embedded, error) {
-	e := &Embedded{password: rand.Text()}
+	e := &Embedded{password: rand.Text(), stopped: make(chan struct{})}
 	options := &server.Options{
 		ServerName: "faultline", JetStream: true, StoreDir: o.Dir, SyncAlways: true, NoSigs: true,
 		// The streams have limits of their own.
@@ -58,24 +66,64 @@ func StartEmbedded(o EmbeddedOptions) (*Embedded, error) {
 	if err := os.MkdirAll(o.Dir, 0o700); err != nil {
 		return nil, err
 	}
-	var err error
-	if e.server, err = server.NewServer(options); err != nil {
+	e.options = options
+	log, err := e.launch()
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	e.stop = stop
+	go e.supervise(ctx, log)
+	return e, nil
+}
+
+func (e *Embedded) launch() (*serverLog, error) {
+	s, err := server.NewServer(e.options.Clone())
+	if err != nil {
 		return nil, err
 	}
 	log := &serverLog{}
-	e.server.SetLogger(log, false, false)
-	e.server.Start()
-	for deadline := time.Now().Add(time.Minute); !e.server.ReadyForConnections(50 * time.Millisecond); {
-		if fatal := log.fatal.Load(); fatal != nil {
-			e.Stop()
-			return nil, errors.New("starting NATS: " + *fatal)
-		}
-		if time.Now().After(deadline) {
-			e.Stop()
-			return nil, errors.New("NATS did not start within a minute")
+	s.SetLogger(log, false, false)
+	s.Start()
+	e.server.Store(s)
+	for deadline := time.Now().Add(time.Minute); !s.ReadyForConnections(50 * time.Millisecond); {
+		if fatal := log.fatal.Load(); fatal != nil || time.Now().After(deadline) {
+			e.shutDown()
+			return log, errors.New("starting NATS: " + *cmp.Or(fatal, new("not ready within a minute")))
 		}
 	}
-	return e, nil
+	return log, nil
+}
+
+// supervise restarts the server after a failed write, which JetStream otherwise never gets over.
+func (e *Embedded) supervise(ctx context.Context, log *serverLog) {
+	defer close(e.stopped)
+	for pause(ctx, time.Second) {
+		if !log.writeFailed.Load() && e.server.Load().JetStreamEnabled() || disk.LevelOf(e.options.StoreDir) == disk.Full {
+			continue
+		}
+		slog.Warn("restarting NATS after a failed write")
+		e.shutDown()
+		if restarted, err := e.launch(); err != nil {
+			slog.Error("NATS", "error", err)
+		} else {
+			log = restarted
+		}
+	}
+	e.shutDown()
+}
+
+func (e *Embedded) shutDown() {
+	e.server.Load().Shutdown()
+	e.server.Load().WaitForShutdown()
+}
+
+// InProcessConn connects to the server that is running now.
+func (e *Embedded) InProcessConn() (net.Conn, error) { return e.server.Load().InProcessConn() }
+
+// lowOnDisk is false for a nil server, that is, an external one.
+func (e *Embedded) lowOnDisk() bool {
+	return e != nil && disk.LevelOf(e.options.StoreDir) != disk.Roomy
 }
 
 func addGateways(options *server.Options, passwords map[string]string) {
@@ -94,28 +142,35 @@ func addGateways(options *server.Options, passwords map[string]string) {
 
 // Our own replies stay out of _INBOX, which gateways may subscribe to.
 func (e *Embedded) clientOptions() []nats.Option {
-	return []nats.Option{nats.InProcessServer(e.server), nats.UserInfo(ownUser, e.password), nats.CustomInboxPrefix("_FAULTLINE")}
+	return []nats.Option{nats.InProcessServer(e), nats.UserInfo(ownUser, e.password), nats.CustomInboxPrefix("_FAULTLINE")}
 }
 
 // Addr is where gateways connect, or nil.
-func (e *Embedded) Addr() net.Addr { return e.server.Addr() }
+func (e *Embedded) Addr() net.Addr { return e.server.Load().Addr() }
 
 // Stop shuts the server down and waits for its files to be closed.
 func (e *Embedded) Stop() {
-	e.server.Shutdown()
-	e.server.WaitForShutdown()
+	e.stop()
+	<-e.stopped
 }
 
 // serverLog passes on what needs attention.
-type serverLog struct{ fatal atomic.Pointer[string] }
+type serverLog struct {
+	fatal       atomic.Pointer[string]
+	writeFailed atomic.Bool
+}
 
 func (*serverLog) Noticef(string, ...any) {}
 func (*serverLog) Debugf(string, ...any)  {}
 func (*serverLog) Tracef(string, ...any)  {}
 func (*serverLog) Warnf(string, ...any)   {}
 
-func (*serverLog) Errorf(format string, args ...any) {
-	slog.Warn("NATS", "error", fmt.Sprintf(format, args...))
+func (l *serverLog) Errorf(format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if strings.Contains(text, "write error") || strings.Contains(text, "no space left") {
+		l.writeFailed.Store(true)
+	}
+	slog.Warn("NATS", "error", text)
 }
 
 func (l *serverLog) Fatalf(format string, args ...any) {

@@ -33,6 +33,9 @@ const (
 // Publish returns nil once JetStream has stored all the chunks, which it takes over.
 // After an error some of them may have been stored.
 func (q *Queue) Publish(ctx context.Context, chunks [][]byte) error {
+	if q.embedded.lowOnDisk() {
+		return errors.New("the data directory's disk is nearly full")
+	}
 	p := &q.publisher
 	var messages []*message
 	p.mu.Lock()
@@ -89,8 +92,8 @@ func (q *Queue) publishWaiting() {
 	}
 }
 
-// Refusing reports whether the latest publish failed, and lately. It clears by
+// Refusing reports whether the disk is nearly full or the latest publish failed, and lately. That clears by
 // itself, since a process that is taken out of service gets nothing more to try.
 func (q *Queue) Refusing() bool {
-	return time.Since(time.Unix(0, q.publisher.refusedAt.Load())) < 10*time.Second
+	return q.embedded.lowOnDisk() || time.Since(time.Unix(0, q.publisher.refusedAt.Load())) < 10*time.Second
 }

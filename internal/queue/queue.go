@@ -60,6 +60,7 @@ type Queue struct {
 	conn      *nats.Conn
 	js        jetstream.JetStream
 	replicas  int
+	embedded  *Embedded
 	state     jetstream.KeyValue
 	publisher publisher
 }
@@ -89,7 +90,7 @@ func Open(ctx context.Context, o Options) (*Queue, error) {
 		}
 		return nil, fmt.Errorf("connecting to NATS: %w", err)
 	}
-	q := &Queue{conn: conn, replicas: max(o.Replicas, 1)}
+	q := &Queue{conn: conn, embedded: o.Embedded, replicas: max(o.Replicas, 1)}
 	if q.js, err = jetstream.New(conn); err == nil && !o.AsFound {
 		err = q.createStreams(ctx, o)
 	}
