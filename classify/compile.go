@@ -90,7 +90,6 @@ func (c *Classifier) add(written Rule, vendors map[string][]string) error {
 	}
 	index := int32(len(c.rules))
 	r := rule{Rule: written, vendorServers: vendors[written.Vendor], outright: written.file == "" && written.Weight == 0}
-	r.Vendor = strings.ToLower(r.Vendor)
 	for _, condition := range r.When {
 		name, negated := strings.CutPrefix(condition, "not ")
 		bit := slices.Index(signalNames, name)

@@ -44,6 +44,9 @@ type trial struct {
 	marked  []int32 // the rules whose marks are not zero
 	matched []int32 // the rules whose every condition holds, in the order written
 	buffer  []byte
+
+	vendor   string // the last that was asked about
+	isVendor bool
 }
 
 // judge unwraps the evidence, and lists the rules that match in t.matched.
@@ -51,7 +54,7 @@ func (c *Classifier) judge(t *trial, e *Evidence) {
 	for _, i := range t.marked {
 		t.marks[i] = mark{}
 	}
-	t.marked, t.matched = t.marked[:0], t.matched[:0]
+	t.marked, t.matched, t.vendor = t.marked[:0], t.matched[:0], ""
 	t.unwrap(e, c.units)
 	for i := range t.passages {
 		c.readPassage(t, i, e.Tool)
@@ -103,8 +106,8 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 		tokens := t.text.Tokens[match.Start:match.End]
 		switch rule := match.Label / partCount; {
 		case match.Label == labelStatus:
-			if found := tokens[slices.IndexFunc(tokens, phrase.Token.IsStatus)]; isInner(found, status) {
-				status = found
+			if i := slices.IndexFunc(tokens, phrase.Token.IsStatus); i >= 0 && isInner(tokens[i], status) {
+				status = tokens[i]
 			}
 		case match.Label == labelWait:
 			t.readWait(p.text, tokens)
@@ -133,12 +136,13 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 		t.noteStatus(int(digits[0]-'0')*100+int(digits[1]-'0')*10+int(digits[2]-'0'), p.place)
 	}
 	for _, identifier := range t.text.Identifiers {
-		if p.text[identifier.Start] == '-' { // as in "error -32602"
-			if code, _ := strconv.Atoi(p.text[identifier.Start:identifier.End]); isRPCCode(code) {
-				t.noteRPCCode(code)
+		code := p.text[identifier.Start:identifier.End]
+		if strings.HasPrefix(code, "-") { // as in "error -32602"
+			if n, _ := strconv.Atoi(code); isRPCCode(n) {
+				t.noteRPCCode(n)
 			}
 		}
-		for _, rule := range c.rulesForCode(p.text[identifier.Start:identifier.End]) {
+		for _, rule := range c.rulesForCode(code) {
 			c.score(t, rule, index, identifier, true)
 		}
 	}
@@ -202,8 +206,11 @@ func (r *rule) holds(t *trial, m *mark, e *Evidence) bool {
 	if len(r.Field) > 0 && !slices.ContainsFunc(t.details.Fields, func(field string) bool { return matchesAny(r.Field, field) }) {
 		return false
 	}
-	return matchesAny(r.Method, e.Method) && matchesAny(r.HTTPMethod, e.HTTPMethod) && matchesAny(r.Tool, e.Tool) &&
-		matchesAny(r.Server, e.Server) && (r.Vendor == "" || r.isVendor(e.Server))
+	if r.Vendor != "" && r.Vendor != t.vendor { // one vendor's rules come together
+		t.vendor, t.isVendor = r.Vendor, r.isVendor(e.Server)
+	}
+	return (r.Vendor == "" || t.isVendor) && matchesAny(r.Method, e.Method) && matchesAny(r.HTTPMethod, e.HTTPMethod) &&
+		matchesAny(r.Tool, e.Tool) && matchesAny(r.Server, e.Server)
 }
 
 func (r *rule) isVendor(server string) bool {

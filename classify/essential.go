@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"encoding/json"
 	"strings"
 	"unicode/utf8"
 
@@ -74,8 +73,7 @@ func shrink(s string, limit int) string {
 }
 
 func parseContainer(s string) (gjson.Result, bool) {
-	// json.Valid refuses absurd nesting, on which gjson would recurse without bound.
-	if s == "" || s[0] != '{' && s[0] != '[' || !json.Valid([]byte(s)) {
+	if s == "" || s[0] != '{' && s[0] != '[' || !isJSON(s) {
 		return gjson.Result{}, false
 	}
 	return gjson.Parse(s), true

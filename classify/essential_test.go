@@ -2,6 +2,7 @@ package classify
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -43,17 +44,39 @@ func FuzzClassify(f *testing.F) {
 	f.Add("Traceback (most recent call last):\n  File \"a\"\nKeyError: 'x'", "<html><title>502 Bad Gateway</title>", 0)
 	f.Add("请30秒后重试 retry after Mon, 06 May 2030 07:00:11 GMT", "event: error\ndata: {'a': [1, (2)]}", 429)
 	f.Add("Limit 5, Requested 9. isn’t «x» -----BEGIN A", `[{"jsonrpc":"2.0","error":{"code":0}}]`, 401)
-	f.Fuzz(func(t *testing.T, text, response string, status int) {
-		e := Evidence{Error: text, Response: response, HTTPStatus: status, Headers: map[string]string{"Retry-After": text, "WWW-Authenticate": response}}
-		v := defaults().Classify(e)
-		if (v.Category == OK) != e.Succeeded() || len(v.Message) > MaxMessageBytes || !utf8.ValidString(v.Message+v.Template) {
-			t.Fatalf("got %+v", v)
+	f.Fuzz(checkAnyEvidence)
+}
+
+func checkAnyEvidence(t *testing.T, text, response string, status int) {
+	e := Evidence{Error: text, Response: response, HTTPStatus: status, Headers: map[string]string{"Retry-After": text, "WWW-Authenticate": response}}
+	v := defaults().Classify(e)
+	if (v.Category == OK) != e.Succeeded() || len(v.Message) > MaxMessageBytes || !utf8.ValidString(v.Message+v.Template) {
+		t.Fatalf("got %+v", v)
+	}
+	if _, err := json.Marshal(v); err != nil {
+		t.Fatal(err)
+	}
+	if again := defaults().Explain(e.Essential()).Verdict; !reflect.DeepEqual(v, again) {
+		t.Fatalf("got %+v, and from the essential part %+v", v, again)
+	}
+}
+
+func TestJumbledEvidenceGetsASoundVerdict(t *testing.T) {
+	pieces := []string{
+		"{", "}", "[", "]", "(", ")", `"`, "'", "`", `\`, ":", ",", " ", " ", "\n", "\n\n", "  ", ".", "-", "=", "’", "“", "”", "。", "秒后", "\xff", "é", "t", "can", "not", "tool",
+		`"error":`, `"code":`, `"path":`, `"message":`, `"jsonrpc":"2.0",`, `"result":`, `"content":`, `"isError":true`, `"errors":`, `"data":`, `"mimeType"`, `"requiredScope":`,
+		"429", "status", "-32602", "retry after", "Mon, ", "1m30s", "2030-05-06T07:00:40Z", "Limit 5", "Requested", "data: ", "event: error", "<html>", "<Error>", "</",
+		"MCP error ", "Error: ", "Traceback (most recent call last):", " validation error for ", "a_b", "A_KEY", "a.B", "tools.1", "://", "timed out",
+	}
+	source := rand.New(rand.NewPCG(3, 4))
+	jumble := func() string {
+		var s strings.Builder
+		for range source.IntN(12) {
+			s.WriteString(pieces[source.IntN(len(pieces))])
 		}
-		if _, err := json.Marshal(v); err != nil {
-			t.Fatal(err)
-		}
-		if again := defaults().Explain(e.Essential()).Verdict; !reflect.DeepEqual(v, again) {
-			t.Fatalf("got %+v, and from the essential part %+v", v, again)
-		}
-	})
+		return s.String()
+	}
+	for range 5000 {
+		checkAnyEvidence(t, jumble(), jumble(), []int{0, 200, 429}[source.IntN(3)])
+	}
 }

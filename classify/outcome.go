@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func arrayOutcome(response string) (string, outcome) {
 		if first.IsObject() && objectOutcome(first, 1) != outcomeData || isComplaint(first.Get("text").Str) {
 			return response, outcomeErrorLike // it may as well be a list of logged errors
 		}
-		if !gjson.Valid(response) {
+		if !isJSON(response) {
 			return response, outcomeErrorLike // text such as "[Errno 2] ..."
 		}
 		return response, outcomeData
@@ -145,6 +146,9 @@ func readMarks(object gjson.Result) (m marks) {
 	return m
 }
 
+// isJSON refuses absurd nesting, on which gjson.Valid would recurse without bound.
+func isJSON(s string) bool { return json.Valid([]byte(s)) }
+
 func isOneOf(s string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(s, word) })
 }
@@ -202,7 +206,7 @@ func objectOutcome(object gjson.Result, depth int) outcome {
 		return outcomeFailure
 	case m.hasStatus, m.statusFailed, m.refused, m.hasError, m.hasWording && !m.hasData:
 		return outcomeErrorLike
-	case depth == 0 && !gjson.Valid(object.Raw):
+	case depth == 0 && !isJSON(object.Raw):
 		return outcomeErrorLike // a repr, perhaps
 	}
 	return outcomeData

@@ -59,12 +59,14 @@ type Matcher struct {
 	longer map[edge]symbol
 	// A set is the terms that can fill one place in a phrase.
 	setsByName map[string]int32
+	members    [][]symbol // by set
 	patterns   []pattern
+	triggers   bitset
 	triggered  [][]int32 // by set: the patterns to try when it is present
 }
 
 type term struct {
-	sets      []int32 // ascending
+	sets      bitset // nil if it is only the start of a longer term
 	hasLonger bool
 }
 
@@ -198,10 +200,7 @@ func (m *Matcher) Set(alternatives string) (int32, error) {
 	}
 	set := int32(len(m.setsByName))
 	m.setsByName[alternatives] = set
-	slices.Sort(terms)
-	for _, t := range slices.Compact(terms) {
-		m.terms[t].sets = append(m.terms[t].sets, set)
-	}
+	m.members = append(m.members, terms)
 	return set, nil
 }
 
@@ -265,24 +264,17 @@ func (m *Matcher) appendWording(terms []symbol, wording string, text *Text) ([]s
 // Finish indexes each phrase under its rarest part. No phrase may be added afterwards.
 func (m *Matcher) Finish() {
 	m.learning = false
-	// A word that many phrases use is likely to be common in messages too.
-	uses := make([]int, len(m.setsByName))
-	for _, p := range m.patterns {
-		for _, s := range p.steps {
-			uses[s.set]++
+	m.triggers, m.triggered = make(bitset, len(m.members)/64+1), make([][]int32, len(m.members))
+	for set, members := range m.members {
+		for _, member := range members {
+			t := &m.terms[member]
+			if t.sets == nil {
+				t.sets = make(bitset, len(m.triggers))
+			}
+			t.sets.add(int32(set))
 		}
 	}
-	commonness := make([]int, len(uses))
-	for _, t := range m.terms {
-		total := 0
-		for _, set := range t.sets {
-			total += uses[set]
-		}
-		for _, set := range t.sets {
-			commonness[set] = max(commonness[set], total)
-		}
-	}
-	m.triggered = make([][]int32, len(uses))
+	commonness := m.commonness()
 	for i, p := range m.patterns {
 		rarest := int32(-1)
 		for _, s := range p.steps {
@@ -290,6 +282,29 @@ func (m *Matcher) Finish() {
 				rarest = s.set
 			}
 		}
+		m.triggers.add(rarest)
 		m.triggered[rarest] = append(m.triggered[rarest], int32(i))
 	}
+}
+
+// commonness rates each set by its most used term: one that many phrases use is likely to be common in messages too.
+func (m *Matcher) commonness() []int {
+	setUses, termUses := make([]int, len(m.members)), make([]int, len(m.terms))
+	for _, p := range m.patterns {
+		for _, s := range p.steps {
+			setUses[s.set]++
+		}
+	}
+	for set, members := range m.members {
+		for _, t := range members {
+			termUses[t] += setUses[set]
+		}
+	}
+	commonness := make([]int, len(m.members))
+	for set, members := range m.members {
+		for _, t := range members {
+			commonness[set] = max(commonness[set], termUses[t])
+		}
+	}
+	return commonness
 }

@@ -1,6 +1,6 @@
 package phrase
 
-import "slices"
+import "math/bits"
 
 // A Match is one occurrence of a phrase: the tokens from Start up to End.
 type Match struct {
@@ -14,12 +14,18 @@ type hit struct {
 	start, end int32
 }
 
+// A bitset holds numbers of sets.
+type bitset []uint64
+
+func (b bitset) has(set int32) bool { return b[set>>6]&(1<<(set&63)) != 0 }
+
+func (b bitset) add(set int32) { b[set>>6] |= 1 << (set & 63) }
+
 // scan is what Find works with.
 type scan struct {
 	hits     []hit
 	firstHit []int32 // by token: the index of the first hit that starts there or later
-	present  []int32 // the sets that occur
-	earliest []int32 // by set: one more than the index of its first hit, or zero
+	present  bitset  // the sets that occur
 	matches  []Match
 }
 
@@ -28,10 +34,12 @@ type scan struct {
 func (m *Matcher) Find(t *Text) []Match {
 	m.findTerms(t)
 	t.matches = t.matches[:0]
-	for _, set := range t.present {
-		for _, i := range m.triggered[set] {
-			if p := &m.patterns[i]; t.hasEveryPart(p) {
-				m.findPattern(t, p)
+	for word, present := range t.present {
+		for sets := present & m.triggers[word]; sets != 0; sets &= sets - 1 {
+			for _, i := range m.triggered[word*64+bits.TrailingZeros64(sets)] {
+				if p := &m.patterns[i]; t.hasEveryPart(p) {
+					m.findPattern(t, p)
+				}
 			}
 		}
 	}
@@ -68,13 +76,8 @@ func (m *Matcher) Covers(t *Text, set int32) bool {
 }
 
 func (m *Matcher) findTerms(t *Text) {
-	for _, set := range t.present {
-		t.earliest[set] = 0
-	}
-	if len(t.earliest) < len(m.triggered) {
-		t.earliest = make([]int32, len(m.triggered))
-	}
-	t.hits, t.firstHit, t.present = t.hits[:0], t.firstHit[:0], t.present[:0]
+	t.hits, t.firstHit, t.present = t.hits[:0], t.firstHit[:0], append(t.present[:0], m.triggers...)
+	clear(t.present)
 	for i, token := range t.Tokens {
 		start := int32(i)
 		t.firstHit = append(t.firstHit, int32(len(t.hits)))
@@ -95,21 +98,19 @@ func (m *Matcher) findTerms(t *Text) {
 
 func (m *Matcher) addHit(t *Text, h hit) {
 	sets := m.terms[h.term].sets
-	if len(sets) == 0 {
+	if sets == nil {
 		return
 	}
 	t.hits = append(t.hits, h)
-	for _, set := range sets {
-		if t.earliest[set] == 0 {
-			t.earliest[set] = int32(len(t.hits))
-			t.present = append(t.present, set)
-		}
+	present := t.present[:len(sets)]
+	for i, word := range sets {
+		present[i] |= word
 	}
 }
 
 func (t *Text) hasEveryPart(p *pattern) bool {
 	for _, s := range p.steps {
-		if t.earliest[s.set] == 0 && !s.negated {
+		if !t.present.has(s.set) && !s.negated {
 			return false
 		}
 	}
@@ -118,10 +119,7 @@ func (t *Text) hasEveryPart(p *pattern) bool {
 
 func (t *Text) hitsAt(at int) []hit { return t.hits[t.firstHit[at]:t.firstHit[at+1]] }
 
-func (m *Matcher) inSet(h hit, set int32) bool {
-	_, found := slices.BinarySearch(m.terms[h.term].sets, set)
-	return found
-}
+func (m *Matcher) inSet(h hit, set int32) bool { return m.terms[h.term].sets.has(set) }
 
 func (m *Matcher) findPattern(t *Text, p *pattern) {
 	first := 0
@@ -129,8 +127,7 @@ func (m *Matcher) findPattern(t *Text, p *pattern) {
 		first++
 	}
 	set := p.steps[first].set
-	for i := int(t.earliest[set]) - 1; i < len(t.hits); i++ {
-		h := t.hits[i]
+	for _, h := range t.hits {
 		if !m.inSet(h, set) {
 			continue
 		}

@@ -181,8 +181,8 @@ func atSymbol(s string, i, local int) finding {
 	case '(':
 		return nationalPhone(s, i)
 	case ':':
-		if host := skipAny(s, i+1, `/\`); strings.Count(s[i:host], "/") == 2 {
-			return userInfo(s, host)
+		if slashes := strings.TrimRight(s[i:skipAny(s, i+1, `/\`)], `\`); strings.Count(slashes, "/") == 2 {
+			return userInfo(s, i+len(slashes))
 		}
 	}
 	return finding{}
@@ -192,8 +192,14 @@ func atSymbol(s string, i, local int) finding {
 func userInfo(s string, start int) finding {
 	const longest = 512
 	at, colon := -1, -1
-	for i := start; i < min(len(s), start+longest) && s[i] > ' ' && strings.IndexByte(`"'\<>`, s[i]) < 0; i++ {
+	for i := start; i < min(len(s), start+longest) && s[i] > ' ' && strings.IndexByte(`"'<>`, s[i]) < 0; i++ {
 		switch s[i] {
+		case '\\':
+			if end := escapeEnd(s, i); isOneOf(s[max(i, end-5):end], "u0026", "u002B") {
+				i = end - 1
+			} else {
+				i = len(s)
+			}
 		case '@':
 			at = i
 		case ':':

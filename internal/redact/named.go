@@ -101,7 +101,8 @@ func valueOf(s string, start, end int, sense sense) finding {
 // quoteAt returns the quote at i, with the backslashes that escape it.
 func quoteAt(s string, i int) string {
 	end := skipAny(s, i, `\`)
-	if end < len(s) && (s[end] == '"' || s[end] == '\'') {
+	// Each encoding doubles a double quote's backslashes and adds one: 0, 1, 3, 7.
+	if n := end - i; end < len(s) && (s[end] == '"' && n&(n+1) == 0 || s[end] == '\'') {
 		return s[i : end+1]
 	}
 	if end > i && strings.HasPrefix(s[end:], "u0022") { // as .NET writes a quote
@@ -126,7 +127,7 @@ func assignedValue(s string, i int, sense sense, keyQuote string) finding {
 	quote := quoteAt(s, value)
 	value += len(quote)
 	// A quote with nothing after it closes the string that the name was in.
-	if next := skipAny(s, value, " \t\r\n"); quote != "" && keyQuote == "" && (next == len(s) || strings.IndexByte(`,:}]\`, s[next]) >= 0) {
+	if next := skipAny(s, value, " \t\r\n"); quote != "" && quote != keyQuote && (next == len(s) || strings.IndexByte(`,:}]\`, s[next]) >= 0) {
 		return finding{}
 	}
 	var f finding
@@ -242,14 +243,13 @@ func mentionedValue(s string, i int, sense sense, isFlag bool) finding {
 // bareValue takes the token at start if it looks generated or, where anyLong is set, is too long for a word.
 func bareValue(s string, start, least int, anyLong bool) finding {
 	end := start
-	for is(s, end, wordPart|base64) || strings.HasPrefix(s[end:], `\/`) {
+	for is(s, end, wordPart|base64) && !isParameter(s, end) || strings.HasPrefix(s[end:], `\/`) {
 		end++
 	}
 	end = start + len(strings.TrimRight(s[start:end], "."))
 	value := s[start:end]
-	name, _, _ := strings.Cut(value, "=")
 	isLabel := len(value) < 20 && strings.HasPrefix(s[end:], ": ") // a code before its message
-	if isLabel || strings.HasPrefix(value, "/") || strings.HasPrefix(s[end:], "@") || isParameter(s, start+len(name)) && !looksRandom(name, least) {
+	if isLabel || strings.HasPrefix(value, "/") || strings.HasPrefix(s[end:], "@") || isParameter(s, end) && !looksRandom(value, least) {
 		return finding{}
 	}
 	if looksRandom(value, least) || anyLong && len(value) >= leastKeyBytes && !isProse(value) {

@@ -2,6 +2,8 @@ package redact
 
 import (
 	"encoding/json"
+	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -23,7 +25,7 @@ var secrets = []string{
 	"GET https://maps.example.com/geo?key=«abc»&sig=«x%2By»",
 	"https://app.example.com/callback?code=«abcdef»&state=1",
 	"postgres://«app:p@ss/word»@db.example.com:5432/shop refused",
-	"redis://«:hunter»@cache:6379",
+	"redis://«:hun&ter»@cache:6379",
 	"mysql://«root:a/b»@db/shop",
 	"dial root:«hunter»@tcp(db:3306)/shop",
 	"Server=db;User Id=sa;Password=«p,w)d»;Encrypt=true",
@@ -190,18 +192,40 @@ func TestNameGivesStableKeyedPseudonyms(t *testing.T) {
 	}
 }
 
+func checkJSONStaysValid(t *testing.T, s string) {
+	t.Helper()
+	for _, input := range []string{s, encode(s), encode(encode(s))} {
+		if got := Text(input); json.Valid([]byte(input)) && !json.Valid([]byte(got)) {
+			t.Fatalf("Text(%s) = %s", input, got)
+		}
+	}
+}
+
+func TestJumbledTextStaysValidJSON(t *testing.T) {
+	pieces := []string{
+		"password", "token", "key", "Bearer", "cookie", "phone", "--", "?", "&", "=", ":", ": ", " ", `"`, "'", `\`, `\"`, `\u0022`, "\n", ",", "[", "]", "{", "}", "<", ">", "</",
+		"://", "/", "@", "@tcp(", "%40", "a.example", "n", "u", "é", "+", "(", "4155550123", random, "eyJ" + random, "-----BEGIN PRIVATE" + " KEY", "-----END",
+	}
+	source := rand.New(rand.NewPCG(1, 2))
+	jumble := func() string {
+		var s strings.Builder
+		for range source.IntN(7) {
+			s.WriteString(pieces[source.IntN(len(pieces))])
+		}
+		return s.String()
+	}
+	for range 5000 {
+		object, _ := json.Marshal(map[string]any{jumble(): jumble(), jumble(): []any{jumble(), 4155550123}, jumble(): 4155550123.5})
+		checkJSONStaysValid(t, string(object))
+	}
+}
+
 func FuzzTextKeepsJSONValid(f *testing.F) {
 	for _, marked := range append(secrets, clean...) {
 		input, _ := split(marked)
 		f.Add(input)
 	}
-	f.Fuzz(func(t *testing.T, s string) {
-		for _, input := range []string{s, encode(s), encode(encode(s))} {
-			if got := Text(input); json.Valid([]byte(input)) && !json.Valid([]byte(got)) {
-				t.Fatalf("Text(%s) = %s", input, got)
-			}
-		}
-	})
+	f.Fuzz(checkJSONStaysValid)
 }
 
 func BenchmarkEvidence(b *testing.B) {
@@ -214,6 +238,21 @@ func BenchmarkEvidence(b *testing.B) {
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
 		Evidence(classify.Evidence{Server: "orders.internal", Tool: "get_order", Method: "tools/call", ErrorType: "tool_error", Error: texts[i%len(texts)], Failed: true})
+	}
+}
+
+// BenchmarkHostile shows that the time a byte takes does not grow with the input.
+func BenchmarkHostile(b *testing.B) {
+	for _, unit := range []string{"key=", "a://", "a@1.", `\`, "token:", "<token>", "+1", "cookie:a."} {
+		for _, size := range []int{16 << 10, 1 << 20} {
+			s := strings.Repeat(unit, size/len(unit))
+			b.Run(unit+"/"+strconv.Itoa(size), func(b *testing.B) {
+				b.SetBytes(int64(size))
+				for b.Loop() {
+					Text(s)
+				}
+			})
+		}
 	}
 }
 
