@@ -69,7 +69,8 @@ func (c *Classifier) verdict(t *trial, winner int32) Verdict {
 	if v.Category != InsufficientScope {
 		v.Details.RequiredScope = "" // a challenge names the scopes to ask for whatever went wrong
 	}
-	v.Details.RequestID = head(v.Details.RequestID, maxKeyBytes*2)
+	d := &v.Details
+	d.RequestID, d.RequiredScope, d.RequiredAddon = tidy(d.RequestID), tidy(d.RequiredScope), tidy(d.RequiredAddon)
 	if n := len(t.envelopes); n > 0 {
 		v.Dialect = t.envelopes[n-1]
 	} else if len(t.passages) > 0 {

@@ -69,7 +69,9 @@ func (c *Classifier) Explain(e Evidence) Explanation {
 			continue
 		}
 		match := RuleMatch{Name: r.title(), Source: r.source(), Category: r.Category, Won: i == winner, rule: i}
-		if r.Category != "" {
+		if r.Category != "" && r.outright {
+			match.Score = maxWeight
+		} else if r.Category != "" {
 			match.Score = math.Round(float64(m.score)*10) / 10
 		}
 		if r.hasWording() {

@@ -182,7 +182,7 @@ func (f *facts) noteEnvelope(name string) {
 
 func (f *facts) noteField(path string) {
 	f.signals |= signalFieldErrors
-	if path != "" && len(path) <= 200 && len(f.details.Fields) < maxFields && !slices.Contains(f.details.Fields, path) {
+	if path = tidy(path); path != "" && len(f.details.Fields) < maxFields && !slices.Contains(f.details.Fields, path) {
 		f.details.Fields = append(f.details.Fields, path)
 	}
 }

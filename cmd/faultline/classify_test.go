@@ -53,7 +53,7 @@ func TestClassifyExplainsWithTheUsersRules(t *testing.T) {
 	config := writeRules(t, "rules:\n  - {name: purse, text: purse .. empty, category: payment_required}\n")
 	input := `{"isError": true, "content": [{"type": "text", "text": "The purse is empty"}]}`
 	for format, wants := range map[string][]string{
-		"text": {"layers       tool_result\n", `won          payment_required 100.5: purse (line 2) on "purse is empty"`},
+		"text": {"layers       tool_result\n", `won          payment_required 100: purse (line 2) on "purse is empty"`},
 		"json": {`"layers":["tool_result"]`, `{"name":"purse","source":"line 2",`},
 	} {
 		got, _, err := runClassify(classifyCmd{Format: format, Explain: true, Config: config}, input)

@@ -11,6 +11,7 @@ rules:
       - <json_rpc> must|<required>|<missing>|not_handled
       - validation error for jsonrpc_message|jsonrpc_request|client_request
       - invalid message version
+      - fail to deserialize request body
     unless: [invalid <json_rpc> response, from server]
     examples: [Invalid JSON-RPC envelope, 3 validation errors for JSONRPCMessage]
 
@@ -102,7 +103,7 @@ rules:
     text:
       - client|server .. <unsupported>|not_declare|not_advertise .. <capability>
       - client|server not support resource|prompt|tool|subscription|notification|sse|streaming|streamable|session
-      - <capability> <unsupported>
+      - <capability>|event_stream <unsupported>
       - require task augmentation
     examples: [The client does not support sampling]
 
