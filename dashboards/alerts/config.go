@@ -179,7 +179,7 @@ func (e *Exclusion) namesCalls() bool { return e.Server+e.Tenant+string(e.Catego
 
 func (e *Exclusion) covers(r *Rule) bool {
 	named := len(e.Alerts) == 0 || slices.Contains(e.Alerts, r.Name)
-	return named && r.HasSQL() && (r.Labels[0] == "server" || !e.namesCalls())
+	return named && r.HasSQL() && (r.isByServer() || !e.namesCalls())
 }
 
 // IsWebURL reports whether text is an absolute HTTP or HTTPS URL.

@@ -5,9 +5,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/mcp-faultline/faultline/dashboards"
 )
 
 // object stands for Grafana's provisioning format, which differs from what its SDK writes.
@@ -52,10 +55,8 @@ func GrafanaFiles(c Config) (map[string][]byte, error) {
 func (r *Rule) grafanaRule(c *Config) (object, error) {
 	sql, err := r.SQL(c, "toUInt32($__toTime)")
 	dashboardURL := `{{ reReplaceAll "/+$" "" (print externalURL) }}/d/` + r.Dashboard + "?from=now-" + r.lookback() + "&to=now"
-	if r.Labels[0] == "server" {
-		for _, label := range r.Labels {
-			dashboardURL += fmt.Sprintf(`{{ with $labels.%[1]s }}&var-%[1]s={{ printf "%%X" . }}{{ end }}`, label)
-		}
+	if r.isByServer() {
+		dashboardURL += `&var-server={{ printf "%X" (or $labels.server ` + strconv.Quote(dashboards.Unnamed) + `) }}{{ with $labels.tenant }}&var-tenant={{ printf "%X" . }}{{ end }}`
 	}
 	return object{
 		"uid": "faultline-" + strings.ToLower(r.Name), "title": r.Name,

@@ -23,9 +23,18 @@ const MaxAlerts = 50
 // the rule's Labels, then summary, description and a positive value.
 func (r *Rule) SQL(c *Config, now string) (string, error) { return r.render(r.file+".sql", c, now) }
 
-// SuspectsSQL returns the cheap first step of the query. While that has no rows, neither has the whole.
-func (r *Rule) SuspectsSQL(c *Config, now string) (string, error) {
-	return r.render(r.file+".suspects", c, now)
+// Steps returns the query's first steps, cheapest first. If one has no rows, neither has the whole.
+func (r *Rule) Steps(c *Config, now string) (steps []string, err error) {
+	for _, name := range []string{r.file + ".suspects", r.file + ".confirmed"} {
+		if templates.Lookup(name) != nil {
+			sql, err := r.render(name, c, now)
+			if err != nil {
+				return nil, err
+			}
+			steps = append(steps, sql)
+		}
+	}
+	return steps, nil
 }
 
 var commentsAndBlankLines = regexp.MustCompile(`(?m)^[ \t]*(--.*)?\n`)

@@ -6,18 +6,21 @@
 package alerts
 
 import (
+	"cmp"
 	"embed"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/mcp-faultline/faultline/dashboards"
 )
 
 // A Rule is one kind of alert.
 type Rule struct {
 	Name, Severity string
-	// Every is how often it is evaluated.
-	Every time.Duration
+	// Every is how often it is evaluated. With Needs, it cannot fire unless some call is that recent.
+	Every, Needs time.Duration
 	// Labels are the columns that tell its alerts apart, and Dashboard is the uid that they link to.
 	Labels    []string
 	Dashboard string
@@ -46,11 +49,11 @@ var (
 // Rules lists every alert.
 var Rules = []*Rule{
 	{
-		Name: "PaymentRequiredSpike", Severity: Critical, Every: 10 * time.Second, Labels: byServer, Dashboard: "faultline-limits",
+		Name: "PaymentRequiredSpike", Severity: Critical, Every: 10 * time.Second, Needs: 5 * time.Minute, Labels: byServer, Dashboard: "faultline-limits",
 		file: "spike", args: map[string]any{"payment": true, "hit": "category = 'payment_required'", "share": "payment_share"},
 	},
 	{
-		Name: "RateLimitSpike", Severity: Critical, Every: 10 * time.Second, Labels: byServer, Dashboard: "faultline-limits",
+		Name: "RateLimitSpike", Severity: Critical, Every: 10 * time.Second, Needs: 5 * time.Minute, Labels: byServer, Dashboard: "faultline-limits",
 		file: "spike", args: map[string]any{"payment": false, "hit": "category IN ('rate_limited', 'quota_exhausted')", "share": "rate_limit_share"},
 	},
 	{
@@ -63,11 +66,11 @@ var Rules = []*Rule{
 	},
 	// These spend 2% and 5% of a thirty-day budget in their long windows.
 	{
-		Name: "ErrorBudgetFastBurn", Severity: Critical, Every: time.Minute, Labels: byServer, Dashboard: "faultline-overview",
+		Name: "ErrorBudgetFastBurn", Severity: Critical, Every: time.Minute, Needs: time.Hour, Labels: byServer, Dashboard: "faultline-overview",
 		file: "burn", args: map[string]any{"factor": 14.4, "long": 3600, "short": 300, "period": "hour"},
 	},
 	{
-		Name: "ErrorBudgetSlowBurn", Severity: Warning, Every: time.Minute, Labels: byServer, Dashboard: "faultline-overview",
+		Name: "ErrorBudgetSlowBurn", Severity: Warning, Every: time.Minute, Needs: time.Hour, Labels: byServer, Dashboard: "faultline-overview",
 		file: "burn", args: map[string]any{"factor": 6, "long": 6 * 3600, "short": 1800, "period": "six hours"},
 	},
 	SourceSilent, BacklogGrowing, EvaluationFailing, TestAlert,
@@ -84,6 +87,8 @@ func Find(name string) *Rule {
 // HasSQL reports whether the rule is a query, which Grafana can evaluate too.
 func (r *Rule) HasSQL() bool { return r.file != "" }
 
+func (r *Rule) isByServer() bool { return slices.Equal(r.Labels, byServer) }
+
 // An Alert is one firing instance of a rule, in Alertmanager's form.
 type Alert struct {
 	Labels      map[string]string `json:"labels"`
@@ -98,10 +103,13 @@ func (r *Rule) Alert(uiURL string, values []string, summary, description string)
 	for i, value := range values {
 		if value != "" {
 			labels[r.Labels[i]] = value
-			if r.Labels[i] != "source" { // The dashboards have no such filter.
-				filter.Set(r.Labels[i], value)
-			}
 		}
+	}
+	if r.isByServer() {
+		filter.Set("server", cmp.Or(labels["server"], dashboards.Unnamed))
+	}
+	if tenant, ok := labels["tenant"]; ok {
+		filter.Set("tenant", tenant)
 	}
 	return Alert{Labels: labels, Annotations: map[string]string{
 		"summary": summary, "description": description, "runbook_url": r.runbookURL(uiURL),

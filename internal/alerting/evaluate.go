@@ -9,29 +9,35 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
-
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
+	"github.com/mcp-faultline/faultline/sink"
 )
 
 // Evaluate returns the alerts of a rule that has SQL, as of a time. Their links lead to uiURL.
-func Evaluate(ctx context.Context, conn driver.Conn, rule *alerts.Rule, c *alerts.Config, uiURL string, now time.Time) ([]alerts.Alert, error) {
+func Evaluate(ctx context.Context, store *sink.Store, rule *alerts.Rule, c *alerts.Config, uiURL string, now time.Time) ([]alerts.Alert, error) {
+	// The whole query would skip its reading too, but even planning it is too dear for a quiet server.
+	if rule.Needs > 0 {
+		if newest, err := store.Newest(ctx); err != nil || now.Sub(newest) > rule.Needs {
+			return nil, err
+		}
+	}
 	seconds := strconv.FormatInt(now.Unix(), 10)
-	// The whole query would skip its reading too, but even planning it is too dear for an idle server.
-	suspects, err := rule.SuspectsSQL(c, seconds)
+	steps, err := rule.Steps(c, seconds)
 	if err != nil {
 		return nil, err
 	}
-	var count uint64
-	if err := conn.QueryRow(ctx, "SELECT count() FROM ("+suspects+")").Scan(&count); err != nil || count == 0 {
-		return nil, err
+	for _, step := range steps {
+		var count uint64
+		if err := store.Conn.QueryRow(ctx, "SELECT count() FROM ("+step+")").Scan(&count); err != nil || count == 0 {
+			return nil, err
+		}
 	}
 
 	sql, err := rule.SQL(c, seconds)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := conn.Query(ctx, sql)
+	rows, err := store.Conn.Query(ctx, sql)
 	if err != nil {
 		return nil, err
 	}

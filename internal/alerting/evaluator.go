@@ -76,7 +76,7 @@ func (e *Evaluator) watch(ctx context.Context, rule *alerts.Rule, recall func([]
 		start := time.Now()
 		if e.Check(ctx, rule, start) == nil && recall != nil && rule.HasSQL() {
 			attempt, cancel := context.WithTimeout(ctx, queryTimeout)
-			if earlier, err := Evaluate(attempt, e.store.Conn, rule, e.config, e.uiURL, before); err == nil {
+			if earlier, err := Evaluate(attempt, e.store, rule, e.config, e.uiURL, before); err == nil {
 				recall(earlier)
 				recall = nil
 			}
@@ -105,7 +105,7 @@ func (e *Evaluator) Check(ctx context.Context, rule *alerts.Rule, now time.Time)
 	case alerts.EvaluationFailing:
 		found = e.failures(now)
 	default:
-		found, err = Evaluate(attempt, e.store.Conn, rule, e.config, e.uiURL, now)
+		found, err = Evaluate(attempt, e.store, rule, e.config, e.uiURL, now)
 	}
 
 	e.mu.Lock()

@@ -1,4 +1,4 @@
--- A source is silent when it has said nothing for longer than its own week explains: longer than
+-- A source is silent when it has said nothing for longer than its last two weeks explain: longer than
 -- its longest pause, and long enough for twenty calls at the pace of its quiet hours.
 
 {{define "silent.suspects"}}
@@ -7,7 +7,7 @@
         quantileExactLow(0.1)(reported) AS quiet_hour
     FROM (
         SELECT source, toUInt32(toStartOfHour(time)) AS hour, sum(seen) AS reported, toUInt32(max(last_seen)) AS latest
-        FROM sources(since = {{.HourOf 691200}}, until = {{.Now}}, step = 0)
+        FROM sources(since = {{.HourOf 1209600}}, until = {{.Now}}, step = 0)
         WHERE NOT failures_only AND {{.Included}}
         GROUP BY source, hour)
     GROUP BY source

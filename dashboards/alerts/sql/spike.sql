@@ -34,6 +34,7 @@
     WHERE {{template "spike.by_share" .}} OR unrated_seen >= {{.Setting "spike_floor"}}
 {{end}}
 
+{{define "spike.with"}}
 WITH
 (SELECT groupArray((server, apart)) FROM ({{template "spike.suspects" .}})) AS suspects,
 
@@ -63,7 +64,12 @@ WITH
         GROUP BY server, apart, too_high, too_many, known, usual
         ORDER BY known DESC, floor(log10(max(refused + unrated_seen))) DESC, server, apart
         LIMIT {{.MaxAlerts}})
-) AS spikes,
+) AS spikes
+{{end}}
+
+{{define "spike.confirmed"}}{{template "spike.with" .}} SELECT arrayJoin(spikes){{end}}
+
+{{template "spike.with" .}},
 
 -- When it began: a running sum of the refusals above the threshold, which fades in five minutes,
 -- starts afresh whenever it runs out. The latest run that reached the floor is the incident.

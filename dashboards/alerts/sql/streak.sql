@@ -55,7 +55,8 @@ SELECT toString(server) AS server, apart AS tenant,
     {{end}}
     concat(
         {{template "count" "failures"}}, {{if .Args.payment}}' calls were refused for payment '{{else}}' requests failed '{{end}},
-        if(last_success > 0, concat('since the last success, at ', {{template "time" "last_success"}}), 'with no success seen in a week'),
+        multiIf(NOT any_rated, 'in the last hour, by a source that reports only failures',
+            last_success > 0, concat('since the last success, at ', {{template "time" "last_success"}}), 'with no success on record'),
         '; the latest at ', {{template "time" "latest"}}, '. ',
         {{if not .Args.payment}}
         'Causes: ', {{template "top" "causes"}}, '. ',
@@ -65,22 +66,25 @@ SELECT toString(server) AS server, apart AS tenant,
     failures AS value
 FROM (
     SELECT server, apart, sum(calls) AS failures, sum(seen) AS failures_seen, min(t) AS earliest, max(t) AS latest,
-        any(call_worked) AS last_success, any(any_worked) > 0 AS proven,
+        any(call_worked) AS last_success, any(any_worked) > 0 AS proven, max(rated > 0) AS any_rated,
         sumIf(seen, category = 'payment_required') AS unpaid,
         sumIf(seen, owner NOT IN ('caller', 'client')) AS not_callers,
         sumIf(seen, owner NOT IN ('caller', 'client') AND disposition = 'fatal') AS lasting,
         sumMap([toString(category)], [calls]) AS causes, sumMap([toString(tenant)], [calls]) AS tenants, sumMap([toString(tool)], [calls]) AS tools
     FROM (
-        SELECT *, maxIf(t, worked AND is_call) OVER by_server AS call_worked, maxIf(t, worked) OVER by_server AS any_worked
+        SELECT *, maxIf(t, worked AND is_call) OVER by_server AS call_worked, maxIf(t, worked) OVER by_server AS any_worked,
+            uniqExactIf(intDiv(t, 3600), old_unrated) OVER by_server >= 6 AS routine
         FROM (
-            SELECT toUInt32(time) AS t, tenant, tool, category, disposition, owner, calls, seen, {{template "streak.columns" .}}
+            SELECT toUInt32(time) AS t, tenant, tool, category, disposition, owner, calls, seen, rated,
+                category = 'payment_required' AND rated = 0 AND t < {{.Ago 21600}} AS old_unrated, {{template "streak.columns" .}}
             FROM (
                 SELECT * FROM calls(since = {{.HourOf 604800}}, until = {{.Now}}, step = 0) WHERE toUInt32(toStartOfHour(time)) NOT IN detailed
                 UNION ALL
                 SELECT * FROM calls(since = {{.HourOf 604800}}, until = {{.Now}}, step = 5) WHERE toUInt32(toStartOfHour(time)) IN detailed)
-            WHERE notEmpty(suspects) AND has(suspects.1, server) AND has(arrayZip(suspects.1, suspects.2), (server, apart)) AND (worked OR failed) AND {{.Included}})
+            WHERE notEmpty(suspects) AND has(suspects.1, server) AND has(arrayZip(suspects.1, suspects.2), (server, apart)) AND (worked OR failed OR old_unrated) AND {{.Included}})
         WINDOW by_server AS (PARTITION BY server, apart))
-    WHERE failed AND t > if(is_call, call_worked, any_worked)
+    -- A failures-only source that always has some 402s is left to the spike rule.
+    WHERE failed AND t > if(is_call, call_worked, any_worked) AND (rated > 0 OR NOT routine)
     GROUP BY server, apart)
 -- A slow success may still be on its way.
 WHERE failures_seen >= enough AND earliest <= {{.Ago 120}}
