@@ -95,6 +95,8 @@ func TestEnvelopes(t *testing.T) {
 	f("Traceback (most recent call last):\n  File \"rate_limit.py\", line 429, in wait\n    raise TimeoutError(timeout)\nPermissionError: [Errno 13] Permission denied",
 		PermissionDenied, 0, "PermissionError: [Errno 13] Permission denied")
 	f("Error: socket hang up\n    at Timeout._onTimeout (/app/notFound.js:404:1)", ConnectionLost, 0, "socket hang up")
+	f("\x1b[1;31mTimed out\x1b[0m", Timeout, 0, "Timed out")
+	f("{\"error\":\"Sesio\u0301n\u00a0caducada\"}", SessionExpired, 0, "Sesión caducada")
 	f("panic: oops\n\ngoroutine 1 [running]:\nmain.rateLimit()", InternalError, 0, "panic: oops")
 }
 
@@ -244,8 +246,8 @@ func TestOneProblemHasOneFingerprint(t *testing.T) {
 }
 
 func TestMessageIsOneBoundedLine(t *testing.T) {
-	message := defaults().Classify(Evidence{Error: "a\x1b[31m\tb\xff " + strings.Repeat("é", 600)}).Message
-	if len(message) > MaxMessageBytes || !strings.HasPrefix(message, "a [31m b\uFFFD é") || !strings.HasSuffix(message, "é…") {
+	message := defaults().Classify(Evidence{Error: "a\x1b[31m\tb\x07\xff " + strings.Repeat("é", 600)}).Message
+	if len(message) > MaxMessageBytes || !strings.HasPrefix(message, "a b \uFFFD é") || !strings.HasSuffix(message, "é…") {
 		t.Errorf("got %d bytes: %q", len(message), message)
 	}
 }

@@ -189,7 +189,7 @@ func (f *facts) noteField(path string) {
 
 // readText takes anything that a string in an error can hold.
 func (f *facts) readText(s string, at place) {
-	if s = strings.TrimSpace(s); s == "" || len(f.passages) == maxPassages {
+	if s = strings.TrimSpace(withoutColours(s)); s == "" || len(f.passages) == maxPassages {
 		return
 	}
 	if at.layer >= maxLayers {

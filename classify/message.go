@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxMessageParts bounds how many of an envelope's messages are joined into one.
@@ -117,7 +118,7 @@ func tidy(message string) string {
 	for i := range len(message) {
 		if c := message[i]; c < ' ' || c >= 0x7f {
 			isBlank := func(r rune) bool { return r <= ' ' || r >= 0x7f && r <= 0xa0 }
-			message = strings.Join(strings.FieldsFunc(strings.ToValidUTF8(message, "\uFFFD"), isBlank), " ")
+			message = strings.Join(strings.FieldsFunc(norm.NFC.String(strings.ToValidUTF8(message, "\uFFFD")), isBlank), " ")
 			break
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/mcp-faultline/faultline/classify/loose"
 	"github.com/mcp-faultline/faultline/classify/phrase"
@@ -200,7 +201,7 @@ func (f *facts) readLabel(value string, m member, at place) {
 			return // too short to mean the same thing to two vendors
 		}
 	}
-	if strings.ContainsAny(value, " {") || value[0] >= 0x80 {
+	if strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r == '{' || r >= utf8.RuneSelf }) {
 		f.readText(value, at)
 		return
 	}

@@ -89,6 +89,8 @@ func find(s string, from int) finding {
 				return f
 			}
 			next = escapeEnd(s, i)
+		} else if s[i] == '[' {
+			next = colourEnd(s, i)
 		} else if s[i] >= 0xe0 {
 			for next < len(s) && s[next]&0xc0 == 0x80 {
 				next++
@@ -120,6 +122,16 @@ func escapeEnd(s string, i int) int {
 		return i
 	}
 	return i + 1
+}
+
+// colourEnd steps over the rest of a terminal's colour code, whose m belongs to no word.
+func colourEnd(s string, bracket int) int {
+	if strings.HasSuffix(s[:bracket], "\x1b") || strings.HasSuffix(s[:bracket], "u001b") {
+		if end := skipAny(s, bracket+1, "0123456789;"); strings.HasPrefix(s[end:], "m") {
+			return end + 1
+		}
+	}
+	return bracket + 1
 }
 
 // continuesMailbox reports the apostrophe of o'neil, an encoded plus, and an escaped accented letter.

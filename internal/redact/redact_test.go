@@ -51,6 +51,7 @@ var secrets = []string{
 	"cut short: «-----BEGIN PRIVATE" + " KEY-----\nMIIB»",
 	"No user «kim.lee+x@mail.example.co.uk».",
 	"to:\n«nora@example.com», <«o'neil@example.com»>, '«josé@example.com»'",
+	"\x1b[1;32m«ghp" + "_" + random + "»\x1b[0m",
 	"用户«kim@example.com»不存在",
 	"GET /users?email=«kim%40example.com»",
 	"call «+52 1 55 1234 5678» or «+14155550123», «(415) 555-0123» or «415-555-0123».",

@@ -12,11 +12,22 @@ rules:
     category: handshake
     weight: 94
     status: 401
-    text: [-or missing|no <bearer>, <bearer> <missing> -or, authorization_header|bearer_token <required>]
+    text: &none_sent [-or missing|no <bearer>, <bearer> <missing> -or, authorization_header|bearer_token <required>]
     when: [transport_status, not credential_sent, not tool_result]
-    unless: [or <invalid>|<expired>, <invalid>|<expired> or, api key]
+    unless: &maybe_sent [or <invalid>|<expired>, <invalid>|<expired> or, api key]
     examples: [No bearer token was found]
     counterexamples: [Missing or invalid access token, {error: Missing bearer token, credential_sent: true}]
+
+  # Before a session exists, a status in the client's exception can only be the endpoint's own.
+  - name: client's report that no token was sent
+    category: handshake
+    weight: 94
+    status: 401
+    method: [initialize, server/discover]
+    text: *none_sent
+    when: [client_side, not credential_sent]
+    unless: *maybe_sent
+    examples: [{http_status: 200, error: "HTTP 401: missing bearer token"}]
 
   - name: challenge to the first request
     category: handshake

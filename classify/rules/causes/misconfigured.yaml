@@ -244,3 +244,5 @@ rules:
     weight: 29
     text: [configured|configure|environment_variable|installed|installation|install|base_url|deprecated]
     examples: [See whether it is installed]
+
+  - {name: 404 to the event stream, category: misconfigured, weight: 68, status: 404, with: [sse error], examples: ["SSE error: status 404"]}

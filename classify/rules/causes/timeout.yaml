@@ -34,5 +34,5 @@ rules:
   - name: a word for timeout
     category: timeout
     weight: 50
-    text: [<timeout> -must|should|parameter|value|argument|option, not responding, unresponsive, no response $|from|received]
+    text: [<timeout> -must|should|parameter|value|argument|option, not responding, unresponsive, no response $|from, no response|result|reply received]
     examples: [Timeout]
