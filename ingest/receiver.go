@@ -155,6 +155,9 @@ func (r *Receiver) Accept(ctx context.Context, request Request) (Result, error) 
 	b := r.newBatch(request.Sender, time.Now())
 	defer r.batches.Put(b)
 	size := int64(min(len(request.Body), MaxBodyBytes))
+	if request.Format != TracesProtobuf && request.Format != LogsProtobuf {
+		size = min(16*size, MaxBodyBytes) // JSON is decoded into a tree.
+	}
 	if err := r.decoding.Acquire(ctx, size); err != nil {
 		return Result{}, errBusy
 	}

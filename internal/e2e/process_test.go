@@ -86,6 +86,7 @@ func runNATS(config string) {
 type process struct {
 	t         *testing.T
 	args, env []string
+	stdin     io.Reader
 	// output collects standard output and error, over all starts.
 	output string
 	cmd    *exec.Cmd
@@ -110,7 +111,7 @@ func (p *process) start() *process {
 	must(p.t, err)
 	defer output.Close()
 	cmd, exited := exec.Command(p.args[0], p.args[1:]...), make(chan struct{})
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), p.env...), output, output
+	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = append(os.Environ(), p.env...), p.stdin, output, output
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	must(p.t, cmd.Start())
 	p.cmd, p.exited = cmd, exited

@@ -44,9 +44,12 @@ func shape(key string) (word int, bit uint64) {
 	return int(n >> 6), 1 << (n & 63)
 }
 
+// maxAttributes is eight times what the SDKs allow by default.
+const maxAttributes = 1024
+
 // Add appends an attribute. Of two with one key, the first counts.
 func (a *Attributes) Add(key, value string) {
-	if key == "" || value == "" {
+	if key == "" || value == "" || len(a.list) == maxAttributes {
 		return
 	}
 	word, bit := shape(key)

@@ -19,6 +19,8 @@ import (
 const (
 	MaxBytes = 32 << 20
 	MaxDepth = 128
+	// MaxValues bounds what decoding can take: a value of two bytes may become hundreds.
+	MaxValues = 1_000_000
 )
 
 // An Item is one object, or one stretch of input that should have been.
@@ -43,6 +45,8 @@ type Reader struct {
 	line    int
 	inArray bool
 	object  objectScan
+	// retryAt is how much data to wait for before looking for the end of a bad item again.
+	retryAt int
 }
 
 // NewReader reads UTF-8, or whatever a byte order mark announces.
@@ -73,7 +77,7 @@ func (r *Reader) Next() (Item, error) {
 func (r *Reader) split(data []byte, atEOF bool) (int, []byte, error) {
 	skipped := r.skipSeparators(data)
 	data = data[skipped:]
-	if len(data) == 0 {
+	if len(data) == 0 || len(data) < r.retryAt && !atEOF {
 		return skipped, nil, nil
 	}
 	var length int
@@ -84,9 +88,13 @@ func (r *Reader) split(data []byte, atEOF bool) (int, []byte, error) {
 		length, err = r.scanOther(data, atEOF), errors.New("not a JSON object")
 	}
 	if length == 0 {
+		// That search starts over each time, so a long one must not follow every read.
+		if r.object.at < len(data) && len(data) > 64<<10 {
+			r.retryAt = 2 * len(data)
+		}
 		return skipped, nil, nil
 	}
-	r.object = objectScan{}
+	r.object, r.retryAt = objectScan{}, 0
 	r.item = Item{Number: r.item.Number + 1, Line: r.line, JSON: data[:length], Err: err}
 	r.line += bytes.Count(data[:length], []byte{'\n'})
 	return skipped + length, data[:length], nil
@@ -109,6 +117,12 @@ func (r *Reader) skipSeparators(data []byte) int {
 
 // scanOther measures something that is no object: an array's element, or else a line.
 func (r *Reader) scanOther(data []byte, atEOF bool) int {
+	if r.inArray {
+		var value json.RawMessage
+		if json.NewDecoder(bytes.NewReader(data)).Decode(&value) == nil && (len(value) < len(data) || atEOF) {
+			return len(value)
+		}
+	}
 	end := bytes.IndexByte(data, '\n')
 	if end < 0 {
 		if !atEOF {
@@ -116,20 +130,14 @@ func (r *Reader) scanOther(data []byte, atEOF bool) int {
 		}
 		end = len(data)
 	}
-	if r.inArray {
-		var value json.RawMessage
-		if json.NewDecoder(bytes.NewReader(data)).Decode(&value) == nil {
-			return len(value)
-		}
-		// Text such as "[WARN] ..." only looked like the start of an array.
-		r.inArray = bytes.IndexByte(data[:end], ']') < 0
-	}
+	// Text such as "[WARN] ..." only looked like the start of an array.
+	r.inArray = r.inArray && bytes.IndexByte(data[:end], ']') < 0
 	return end
 }
 
 // objectScan finds an object's end. It keeps its place between reads.
 type objectScan struct {
-	at, depth         int
+	at, depth, values int
 	inString, escaped bool
 	// last is the latest byte outside strings that was not white space.
 	last byte
@@ -153,7 +161,7 @@ func (s *objectScan) scan(data []byte, atEOF bool) (int, error) {
 			if s.depth >= MaxDepth {
 				return broken(data, s.at+1, atEOF, fmt.Errorf("nested deeper than the limit of %d", MaxDepth))
 			}
-			s.depth, s.last = s.depth+1, c
+			s.depth, s.values, s.last = s.depth+1, s.values+1, c
 		case c == '}' || c == ']':
 			if s.depth > 1 {
 				s.depth, s.last = s.depth-1, c
@@ -161,6 +169,10 @@ func (s *objectScan) scan(data []byte, atEOF bool) (int, error) {
 				return s.at + 1, nil
 			} else {
 				return delimited(data[:s.at+1])
+			}
+		case c == ',':
+			if s.values, s.last = s.values+1, c; s.values > MaxValues {
+				return broken(data, s.at+1, atEOF, fmt.Errorf("more values than the limit of %d; send smaller batches", MaxValues))
 			}
 		case c > ' ':
 			s.inString, s.last = c == '"', c

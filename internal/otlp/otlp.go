@@ -136,6 +136,9 @@ func (r *reader) request(request []byte, record func([]byte)) error {
 
 const statusError = 2
 
+// maxEvents is how many of a span's latest events are read.
+const maxEvents = 1024
+
 func (r *reader) span(message []byte) {
 	s := &r.record
 	r.events = r.events[:0]
@@ -160,7 +163,7 @@ func (r *reader) span(message []byte) {
 		case 9:
 			s.Attributes.Add(r.keyValue(r.bytes(&c)))
 		case 11:
-			r.events = append(r.events, r.bytes(&c))
+			r.events = append(r.events[max(0, len(r.events)+1-maxEvents):], r.bytes(&c))
 		case 15:
 			for status := (cursor{rest: r.bytes(&c)}); r.next(&status); {
 				switch status.FieldNum {

@@ -7,8 +7,11 @@ import (
 	"strconv"
 )
 
-// MaxDepth limits the nesting of an attribute's value.
-const MaxDepth = 64
+// Limits on a structured value. One that is deeper is an error; one that is larger is not read.
+const (
+	MaxDepth           = 64
+	maxStructuredBytes = 1 << 20
+)
 
 // The fields of an AnyValue.
 const (
@@ -58,7 +61,9 @@ func (r *reader) value(message []byte) (text string) {
 				text = strconv.FormatInt(n, 10)
 			}
 		default:
-			text = ""
+			if text = ""; len(message) > maxStructuredBytes {
+				continue
+			}
 			if value := r.structured(&c, 0); value != nil {
 				encoded, _ := json.Marshal(value) // structured returns only what JSON can hold.
 				text = string(encoded)
