@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/queue"
@@ -74,29 +73,4 @@ func (c *replayLettersCmd) Run(ctx context.Context) error {
 	}
 	fmt.Println("replayed:", answer.Replayed)
 	return nil
-}
-
-// call returns the body of a running server's answer, if that is 200.
-func (f clientFlags) call(ctx context.Context, method, base, path string) (io.ReadCloser, error) {
-	client, err := f.httpClient()
-	if err != nil {
-		return nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(base, "/")+path, nil)
-	if err != nil {
-		return nil, err
-	}
-	if f.Token != "" {
-		request.Header.Set("Authorization", "Bearer "+f.Token)
-	}
-	answer, err := client.Do(request)
-	if err != nil {
-		return nil, fmt.Errorf("%w; is faultline serve running at --url?", err)
-	}
-	if answer.StatusCode != http.StatusOK {
-		defer answer.Body.Close()
-		text, _ := io.ReadAll(io.LimitReader(answer.Body, 500))
-		return nil, fmt.Errorf("%s answered %s: %q", request.URL.Redacted(), answer.Status, strings.TrimSpace(string(text)))
-	}
-	return answer.Body, nil
 }

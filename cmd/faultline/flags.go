@@ -6,9 +6,11 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/engine"
@@ -104,6 +106,31 @@ func (f clientFlags) httpClient() (*http.Client, error) {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.TLSClientConfig = trust
 	return &http.Client{Transport: transport, Timeout: 2 * time.Minute}, err
+}
+
+// call returns the body of a running server's answer, if that is 200.
+func (f clientFlags) call(ctx context.Context, method, base, path string) (io.ReadCloser, error) {
+	client, err := f.httpClient()
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(base, "/")+path, nil)
+	if err != nil {
+		return nil, err
+	}
+	if f.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+f.Token)
+	}
+	answer, err := client.Do(request)
+	if err != nil {
+		return nil, fmt.Errorf("%w; is faultline serve running at --url?", err)
+	}
+	if answer.StatusCode != http.StatusOK {
+		defer answer.Body.Close()
+		text, _ := io.ReadAll(io.LimitReader(answer.Body, 500))
+		return nil, fmt.Errorf("%s answered %s: %q", request.URL.Redacted(), answer.Status, strings.TrimSpace(string(text)))
+	}
+	return answer.Body, nil
 }
 
 // trusting returns nil if no file is named.

@@ -24,6 +24,7 @@ type cli struct {
 	Send        sendCmd        `cmd:"" help:"Send files of OTLP or events to a running server."`
 	Reclassify  reclassifyCmd  `cmd:"" help:"Apply today's rules to stored failures."`
 	DeadLetters deadLettersCmd `cmd:"" help:"See or replay what could not be stored."`
+	Ready       readyCmd       `cmd:"" help:"Succeed if a server is ready, as a container's health check."`
 	SQL         sqlCmd         `cmd:"" name:"sql" help:"Run a query on the store."`
 	Clickhouse  clickhouseCmd  `cmd:"" help:"Run the embedded ClickHouse alone."`
 	Classify    classifyCmd    `cmd:"" help:"Name the cause of each event in a file."`

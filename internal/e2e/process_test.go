@@ -34,6 +34,9 @@ var (
 	must   = stacktest.Must
 )
 
+// isolatedBinary is the variable by which a test that runs itself again passes the binary on.
+const isolatedBinary = "E2E_BINARY"
+
 // pick chooses between the quick run's value and the long run's.
 func pick[T any](quick, thorough T) T {
 	if *long {
@@ -45,6 +48,9 @@ func pick[T any](quick, thorough T) T {
 func TestMain(m *testing.M) {
 	if len(os.Args) == 3 && os.Args[1] == "nats" {
 		runNATS(os.Args[2])
+	}
+	if binary = os.Getenv(isolatedBinary); binary != "" {
+		os.Exit(m.Run())
 	}
 	dir, err := os.MkdirTemp("", "faultline-e2e-")
 	if err == nil {
@@ -149,10 +155,17 @@ func (p *process) children() (pids []int) {
 	return pids
 }
 
-func alive(pid int) bool {
-	arguments, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-	return len(arguments) > 0
+// engineAddr is the port of a child engine itself, behind its relay.
+func (p *process) engineAddr() string {
+	return "127.0.0.1:" + regexp.MustCompile(`tcp_port=(\d+)`).FindStringSubmatch(arguments(p.children()[0]))[1]
 }
+
+func arguments(pid int) string {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
+	return string(text)
+}
+
+func alive(pid int) bool { return arguments(pid) != "" }
 
 // peakMiB is the most memory that the process has had resident.
 func (p *process) peakMiB() int {

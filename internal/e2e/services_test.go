@@ -123,9 +123,10 @@ type clickhouse struct {
 	addr, url string
 }
 
-func newClickHouse(t *testing.T, dataDir, addr string) *clickhouse {
+func newClickHouse(t *testing.T, dataDir, addr string, env ...string) *clickhouse {
 	c := &clickhouse{process: newProcess(t, binary, "clickhouse", "--data-dir", dataDir, "--addr", addr), addr: addr}
 	t.Cleanup(c.killAll)
+	c.env = env
 	c.start()
 	eventually(t, func() string {
 		c.url, _, _ = strings.Cut(c.printed(), "\n")

@@ -6,12 +6,10 @@ import (
 	"archive/tar"
 	"compress/gzip"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -69,10 +67,8 @@ func wantLockedEngine(t *testing.T, s *serve) {
 	must(t, err)
 	credentials, addr, _ := strings.Cut(string(url), "@")
 	engine := s.children()[0]
-	arguments, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", engine))
-	must(t, err)
 	// The engine's own port has the one user that needs no password.
-	inner := "default@127.0.0.1:" + string(regexp.MustCompile(`tcp_port=(\d+)`).FindSubmatch(arguments)[1])
+	inner := "default@" + s.engineAddr()
 	for _, query := range []string{"SELECT count() FROM faultline.observations", "SELECT * FROM file('users.xml', 'LineAsString')"} {
 		for _, login := range []string{"default@" + addr, "faultline@" + addr, "reader:wrong@" + addr, inner} {
 			if output, err := run(t, nil, "sql", "--clickhouse-url", "clickhouse://"+login, query); err == nil {
@@ -83,7 +79,7 @@ func wantLockedEngine(t *testing.T, s *serve) {
 	if get("http://" + addr); !alive(engine) {
 		t.Error("a failed login ended the engine")
 	}
-	if password := credentials[strings.LastIndex(credentials, ":")+1:]; strings.Contains(string(arguments)+s.printed(), password) {
+	if password := credentials[strings.LastIndex(credentials, ":")+1:]; strings.Contains(arguments(engine)+s.printed(), password) {
 		t.Error("the engine's password is in its arguments or the log")
 	}
 	_ = filepath.WalkDir(s.dataDir, func(path string, entry fs.DirEntry, _ error) error {

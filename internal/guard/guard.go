@@ -6,18 +6,20 @@ import (
 	"crypto/subtle"
 	"encoding/base64"
 	"fmt"
-	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
+	"path"
+	"slices"
 	"strings"
 )
 
 // A Gate holds a listener's tokens by name. One with none lets everybody in.
 type Gate struct {
 	Tokens map[string]string
-	// AnyHost turns off the check of the Host header, for a listener that was
-	// opened beyond loopback on purpose and so has names that we cannot know.
-	AnyHost bool
+	// PrivateHosts widens the check of the Host header, for a listener that was
+	// opened beyond loopback on purpose, to the names that no web site can have.
+	PrivateHosts bool
 }
 
 // Admit returns the name of the token in an Authorization header. Browsers cannot
@@ -61,8 +63,8 @@ func (g Gate) Require(next http.Handler) http.Handler {
 func (g Gate) RefuseBrowsers(next http.Handler) http.Handler {
 	next = http.NewCrossOriginProtection().Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if len(g.Tokens) == 0 && !g.AnyHost && !IsLoopback(r.Host) {
-			http.Error(w, fmt.Sprintf("without a token, only localhost is served, not %.80q", r.Host), http.StatusForbidden)
+		if len(g.Tokens) == 0 && !IsLoopback(r.Host) && (!g.PrivateHosts || !isPrivate(r.Host)) {
+			http.Error(w, fmt.Sprintf("without a token, the host name %.80q is not served; use localhost, or set a token", r.Host), http.StatusForbidden)
 			return
 		}
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -73,10 +75,15 @@ func (g Gate) RefuseBrowsers(next http.Handler) http.Handler {
 
 // IsLoopback reports whether a host, with or without a port, is this machine alone.
 func IsLoopback(addr string) bool {
-	host, _, err := net.SplitHostPort(addr)
-	if err != nil {
-		host = strings.Trim(addr, "[]")
-	}
+	host := hostOf(addr)
 	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
+	return host == "localhost" || err == nil && ip.IsLoopback()
 }
+
+func isPrivate(addr string) bool {
+	host := hostOf(addr)
+	_, err := netip.ParseAddr(host)
+	return err == nil || slices.Contains([]string{"", ".svc", ".local", ".internal", ".localhost"}, path.Ext(host))
+}
+
+func hostOf(addr string) string { return strings.ToLower((&url.URL{Host: addr}).Hostname()) }

@@ -124,6 +124,12 @@ func TestAWebPageCanNeitherPostNorRead(t *testing.T) {
 	wantStatus(t, client, 200, "GET", s.UIURL+"/api/v1/summary", "Host", "localhost:4380")
 	wantStatus(t, client, 400, "GET", s.UIURL+"/api/v1/summary?since=soon")
 	s.Want(summary.Scope{}, 0, nil)
+
+	// A container listens on every address, though it is published on loopback alone.
+	open := stacktest.Start(t, func(o *server.Options) { o.AllowAnonymous = true })
+	for host, want := range map[string]int{"faultline:4380": 200, "faultline.tools.svc": 200, "page.test:4380": 403} {
+		wantStatus(t, client, want, "GET", open.UIURL+"/api/v1/summary", "Host", host)
+	}
 }
 
 func TestAnOpenDoorIsRefused(t *testing.T) {

@@ -77,7 +77,7 @@ func Start(ctx context.Context, o Options) (_ *Server, err error) {
 	if s.Pipeline, err = pipeline.Start(ctx, o.Options); err != nil {
 		return nil, err
 	}
-	gate := guard.Gate{Tokens: o.IngestTokens, AnyHost: o.AllowAnonymous}
+	gate := guard.Gate{Tokens: o.IngestTokens, PrivateHosts: o.AllowAnonymous}
 	if listener := listeners["--otlp-grpc-addr"]; listener != nil {
 		s.serveGRPC(listener, gate)
 	}

@@ -13,7 +13,7 @@ import (
 
 // uiHandler serves probes and metrics in every role, and the data in the UI role.
 func (s *Server) uiHandler() (http.Handler, error) {
-	gate := guard.Gate{AnyHost: s.options.AllowAnonymous}
+	gate := guard.Gate{PrivateHosts: s.options.AllowAnonymous}
 	if s.options.ReadToken != "" {
 		gate.Tokens = map[string]string{"reader": s.options.ReadToken}
 	}
