@@ -46,7 +46,7 @@ func TestTextStaysText(t *testing.T) {
 	b := start(t)
 	b.events(yesterday, 50, 1, fields{"server": "plain"})
 	for _, text := range hostile {
-		b.events(today, 1, 1, fields{"server": text, "tool": text, "gateway": text, "error": text})
+		b.events(today, 2, 2, fields{"server": text, "tool": text, "gateway": text, "error": text})
 	}
 	b.Settle()
 	r := b.fetch(theDay + "&by=tool&top=100")
