@@ -103,14 +103,15 @@ func (c *Classifier) advise(v *Verdict, t *trial, winner int32) {
 	}
 	d := v.Category.definition()
 	action, advice := d.action, d.advice
-	switch v.Disposition = cmp.Or(v.Disposition, d.disposition); {
-	case v.Disposition == d.disposition:
+	v.Disposition = cmp.Or(v.Disposition, d.disposition)
+	switch v.Disposition {
+	case d.disposition:
 		if action == ActionVerifyThenRetry && t.signals&signalIdempotent != 0 {
 			action, advice = ActionBackoff, "Retry with backoff and the same idempotency key."
 		}
-	case v.Disposition == Retryable:
+	case Retryable:
 		action, advice = ActionBackoff, "Retry with backoff."
-	case v.Disposition == Benign:
+	case Benign:
 		action, advice = ActionNone, ""
 	default:
 		action, advice = ActionInvestigate, "Do not retry before the cause is known."

@@ -16,7 +16,7 @@ type Evidence struct {
 	CredentialSent *bool
 	// InSession says that the request named an MCP session.
 	InSession bool
-	// Response is a JSON-RPC message, a tool result or an HTTP body, as received.
+	// Response is what came back, unchanged: JSON-RPC, a tool's result or a body of any type.
 	Response string
 	// Error is an exception's text, or a span's status message.
 	Error string

@@ -43,7 +43,7 @@ type Disposition string
 const (
 	Retryable          Disposition = "retryable" // the same call can succeed later
 	Fatal              Disposition = "fatal"     // it fails until somebody changes something
-	Benign             Disposition = "benign"    // reported as an error, but normal operation
+	Benign             Disposition = "benign"    // looks like an error, and needs no one
 	DispositionUnknown Disposition = "unknown"
 	DispositionOK      Disposition = "ok"
 )
@@ -79,11 +79,11 @@ type Owner string
 
 // The owners.
 const (
-	OwnerCaller   Owner = "caller"   // the model or agent that chose the call
+	OwnerCaller   Owner = "caller"   // the agent, which picked the tool and its arguments
 	OwnerClient   Owner = "client"   // the MCP client software
-	OwnerAccount  Owner = "account"  // whoever holds the credential and the plan
-	OwnerOperator Owner = "operator" // whoever runs the gateway or deploys the server
-	OwnerServer   Owner = "server"   // whoever maintains the server
+	OwnerAccount  Owner = "account"  // the holder of the key, the plan and the bill
+	OwnerOperator Owner = "operator" // the team that deploys gateways and servers
+	OwnerServer   Owner = "server"   // the authors of the server
 	OwnerUnknown  Owner = "unknown"
 )
 
@@ -154,13 +154,13 @@ var taxonomy = []definition{
 		"No answer came in time. The work may have been done.",
 		"Check whether the work was done, then retry."},
 	{ConnectionLost, Retryable, ActionVerifyThenRetry, OwnerServer,
-		"The connection, stream or process ended before the answer. The work may have been done.",
+		"The connection or the process died mid-call, so the work may have been done.",
 		"Reconnect, check whether the work was done, then retry."},
 	{Unavailable, Retryable, ActionBackoff, OwnerServer,
 		"The server could not be reached, or is turning work away.",
 		"Retry with backoff, and check that the server is up."},
 	{UpstreamError, Retryable, ActionVerifyThenRetry, OwnerServer,
-		"A service behind the server failed, and no closer cause is given. The work may have been done.",
+		"Something that the server depends on failed, and no closer cause is given. The work may have been done.",
 		"Check whether the work was done, then retry with backoff."},
 	{InternalError, Retryable, ActionBackoff, OwnerServer,
 		"The server itself failed: a crash, an unhandled exception or a plain 500.",

@@ -19,7 +19,7 @@ type Verdict struct {
 	Action      Action      `json:"action,omitempty"`
 	Owner       Owner       `json:"owner,omitempty"`
 
-	// Status is the innermost failing HTTP status that the evidence states.
+	// Status is the failing HTTP status from deepest inside the wrapping.
 	Status            int      `json:"status,omitempty"`
 	RPCCode           *int     `json:"rpc_code,omitempty"`
 	RetryAfterSeconds *float64 `json:"retry_after_seconds,omitempty"`
@@ -33,7 +33,7 @@ type Verdict struct {
 	Template string `json:"template,omitempty"`
 	// Fingerprint is the same for every occurrence of one problem.
 	Fingerprint string `json:"fingerprint,omitempty"`
-	// Hint is a sentence of advice: the vendor's own remedy, where it has one.
+	// Hint says what to do next. A vendor's rules give that vendor's advice.
 	Hint    string  `json:"hint,omitempty"`
 	Details Details `json:"details,omitzero"`
 }

@@ -11,7 +11,7 @@ rules:
       - token|grant .. not|no .. <scope>
       - <invalid> (oauth) <scope>
     unless: [<scope> parameter|field|argument|must, parameter|field|argument (^) <scope>]
-    examples: [Request had insufficient authentication scopes., "This token is missing the repo scope", missing_scope]
+    examples: [The grant has insufficient scopes, "This token is missing the repo scope", missing_scope]
 
   - name: scope named in a refusal
     category: insufficient_scope

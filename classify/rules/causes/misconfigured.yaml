@@ -142,7 +142,7 @@ rules:
       - url must use https
     code: [EPROTO, ERR_SSL_PROTOCOL_ERROR, SSLHandshakeException]
     unless: [<timeout>, eof, connection reset|closed]
-    examples: [self-signed certificate in certificate chain, "x509: certificate signed by unknown authority"]
+    examples: [The certificate is self-signed, "x509: certificate signed by unknown authority"]
 
   - name: a page where the API should be
     category: misconfigured
@@ -212,7 +212,7 @@ rules:
     text: [-method not found $, no such file, session terminated, permission denied ^ <quoted>|<path>]
     code: [ENOENT, EACCES]
     unless: [method ~ not_found, session not found, <credential>]
-    examples: [Not Found, "[Errno 2] No such file or directory: 'srv'"]
+    examples: [Not Found, "No such file: srv"]
 
   - {name: 404 to initialize, category: misconfigured, weight: 74, method: initialize, status: 404, examples: ""}
 

@@ -22,7 +22,7 @@ rules:
     code: [SecurityException, EACCES, EPERM, "42501", ORA-01031, ER_TABLEACCESS_DENIED_ERROR, ER_DBACCESS_DENIED_ERROR, NOPERM, AuthorizationFailed, restricted_resource, not_in_channel,
       restricted_action, Authorization_RequestDenied]
     unless: [publickey]
-    examples: [You do not have permission to edit this sheet, "User: deploy is not authorized to perform: s3:PutObject"]
+    examples: [Guests have no permission to edit this sheet, "User: deploy is not authorized to perform: s3:PutObject"]
 
   - name: kept for another role
     category: permission_denied

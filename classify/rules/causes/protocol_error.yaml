@@ -49,7 +49,7 @@ rules:
       - session_id|session_header .. <required>|<missing>
       - missing session $
       - invalid session id header
-    examples: [The Mcp-Session-Id header is required]
+    examples: [A session id is required here]
 
   - name: steps out of order
     category: protocol_error
@@ -66,7 +66,7 @@ rules:
       - already connected to transport
       - transport .. cannot_reused|already_started
     unless: [<timeout>, <ended> .. before|during]
-    examples: [Received a request before initialization was complete]
+    examples: [Got a call before initialization]
 
   - name: wrong content type or Accept header
     category: protocol_error

@@ -33,7 +33,7 @@ rules:
     weight: 88
     text: [<rate_limit>, <too_many>, <limit>]
     when: long_wait
-    examples: [Too many requests. Try again in 3 hours.]
+    examples: [Too many calls. Come back in 3 hours.]
 
   - {name: 429 with a long wait, category: quota_exhausted, weight: 88, status: 429, when: long_wait, examples: [{headers: {Retry-After: "7200"}}]}
 

@@ -28,14 +28,14 @@ rules:
     when: not long_wait
     examples: ["Quota exceeded for metric 'reads' and limit reads per minute", Only 5 calls every 10 seconds are allowed]
 
-  # A stated wait beats a sales pitch.
+  # If waiting will do, an offer to sell more does not make it a billing problem.
   - name: limit with a short wait
     category: rate_limited
     weight: 79
     text: [<rate_limit>, <too_many>, <limit> ~ <exceeded>|<spent>]
     when: [wait, not long_wait]
     unless: [<long_window>, connection]
-    examples: ["Limit reached. Retry in 20s, or upgrade your plan to add credits."]
+    examples: ["Limit reached. Wait 8 seconds, or purchase more credits."]
 
   - name: nothing left in the window
     category: rate_limited

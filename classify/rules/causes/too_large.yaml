@@ -23,14 +23,14 @@ rules:
     unless: [took|take|taking|waited|ran|running too_long, too big ^ expected number, name too long, <short_window>, <long_window> .. <limit>]
     examples:
       - The upload is too large
-      - Result (41,200 tokens) exceeds maximum allowed tokens (25,000)
+      - The output exceeds maximum allowed size
       - "grpc: received message larger than max (5242880 vs. 4194304)"
 
   - name: over the context window
     category: too_large
     weight: 76
     text: [context_length|context_window|context_limit|context_size ~ <exceeded>|maximum|overflow|full, not fit .. context|memory|limit]
-    examples: [The model's maximum context length is 8192 tokens]
+    examples: [The context window is full]
 
   - name: too much asked for
     category: too_large
@@ -61,7 +61,7 @@ rules:
     category: too_large
     weight: 92
     text: [request too large]
-    examples: [{http_status: 429, error: "Request too large for this model on tokens per min (TPM): Limit 6000, Requested 9000"}]
+    examples: [{http_status: 429, error: "Request too large for an allowance of 6000 tokens per minute"}]
 
   - {name: asks for more than the allowance, category: too_large, weight: 96, when: over_allowance, examples: ["Rate limit for tokens per minute: Limit 500, Used 0, Requested 800"]}
 

@@ -16,7 +16,7 @@ rules:
       - failed dependency
       - non-200|non-2xx status
       - proxy|gateway error
-    examples: [The upstream service returned an error, tool call failed with non-200 status code]
+    examples: [The upstream service returned an error, Got a non-2xx status back]
 
   - name: it answered the server badly
     category: upstream_error

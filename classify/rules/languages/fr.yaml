@@ -40,7 +40,7 @@ rules:
   - {name: outil inconnu, category: unknown_tool, weight: 90, text: [outil inconnu], examples: ["Outil inconnu : somme"]}
   - {name: existe déjà, category: conflict, weight: 66, text: [existe déjà, déjà utilisé|utilisée], examples: [Ce dossier existe déjà]}
   - {name: non authentifié, category: unauthenticated, weight: 62, text: [non|pas authentifié, non autorisé $, <failed> <authentication>], examples: ["Échec de l'authentification"]}
-  - {name: accès refusé, category: permission_denied, weight: 68, text: [accès <denied>, pas .. <permission>, pas autorisé], examples: ["Vous n'avez pas les droits nécessaires"]}
+  - {name: accès refusé, category: permission_denied, weight: 68, text: [accès <denied>, pas .. <permission>, pas autorisé], examples: ["Ce compte n'a pas le droit d'écrire"]}
   - {name: hors forfait, category: plan_restricted, weight: 76, text: [pas disponible|inclus|incluse .. <plan>], examples: ["Cette fonction n'est pas incluse dans votre abonnement"]}
   - {name: paiement requis, category: payment_required, weight: 76, text: [paiement .. <required>|<denied>], examples: [Paiement refusé]}
   - {name: quota épuisé, category: quota_exhausted, weight: 82, text: [<limit> .. quotidien|quotidienne|journalier|journalière|mensuel|mensuelle|par_jour], examples: [Limite quotidienne atteinte]}

@@ -25,7 +25,7 @@ rules:
     examples: [Rate limit exceeded]
   - vendor: devspeak
     for: quota_exhausted
-    hint: Wait for the next hour, connect your own provider key, or upgrade the plan. A short backoff only adds to the count.
+    hint: Wait for the next hour, connect your own provider key, or upgrade the plan. Early retries count against the limit too.
     examples: [Hourly limit reached]
   - vendor: devspeak
     for: timeout
