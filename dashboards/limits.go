@@ -35,13 +35,13 @@ func limits() Dashboard {
 			ID: "causes", Title: "By cause", Kind: Bars, Width: 8, Unit: Count,
 			Description: "What the error said, whatever its status.",
 			Empty:       noRefusal,
-			SQL:         stacked(`category`, `sum(calls)`, `{calls by period} AND `+refused),
+			SQL:         stacked(`category`, `{calls by period} AND `+refused),
 			Series:      categories(),
 		}, {
 			ID: "statuses", Title: "By literal status", Kind: Bars, Width: 8, Unit: Count,
 			Description: "Every 402 and 429, and refusals that came as neither.",
 			Empty:       noRefusal,
-			SQL: stacked(`multiIf(status IN (402, 429), toString(status), status = 0, 'none stated', 'another status')`, `sum(calls)`,
+			SQL: stacked(`multiIf(status IN (402, 429), toString(status), status = 0, 'none stated', 'another status')`,
 				`{calls by period} AND (`+refused+` OR status IN (402, 429))`),
 			Series: []Series{{"402", red}, {"429", amber}, {"another status", blue}, {"none stated", slate}},
 		}, {
@@ -106,8 +106,7 @@ func limits() Dashboard {
 			ID: "wasted", Title: "Wasted calls", Kind: Table, Width: 24,
 			Description: "Refused calls that the caller had been told not to make: to the same tool within five minutes of a fatal refusal, or before a stated wait was over. It takes a user or a session to tell, and sampling hides some.",
 			Empty:       noRefusal,
-			// Each call is two moments, its start and its answer, so that a call is judged by
-			// the answers that had come when it started: parallel calls are no retries.
+			// A call is judged by the latest refusal that had come when it started, so parallel calls are no retries.
 			SQL: `
 				SELECT client AS "Client", server AS "Server", sum(weight) AS "Refused",
 					if(countIf(named) = 0, NULL, sumIf(weight, named AND repeated)) AS "Repeated a fatal failure",
@@ -115,13 +114,14 @@ func limits() Dashboard {
 					sumIf(weight, named AND (repeated OR early)) / nullIf(sumIf(weight, named), 0) AS "Share wasted",
 					multiIf(countIf(named) = 0, 'no user or session to tell by', countIf(NOT named) > 0, 'some calls name no user or session', '') AS "Caveat"
 				FROM (
-					SELECT client, server, weight, caller != '' AS named, answer,
-						toUnixTimestamp64Micro(time) / 1e6 + answer * ifNull(duration_ms, 0) / 1000 AS moment,
-						moment < max(if(answer AND disposition = 'fatal', moment + 300, 0)) OVER so_far AS repeated,
-						moment < max(if(answer, moment + ifNull(retry_after_seconds, 0), 0)) OVER so_far AS early
-					FROM (SELECT *, arrayJoin([0, 1]) AS answer FROM {failures} AND ` + refused + `)
-					WINDOW so_far AS (PARTITION BY cityHash64(caller, tenant, credential, server, tool) ORDER BY moment, answer ROWS UNBOUNDED PRECEDING))
-				WHERE NOT answer
+					WITH refusals AS (
+						SELECT client, server, weight, caller != '' AS named, cityHash64(caller, tenant, credential, server, tool) AS who,
+							toUnixTimestamp64Micro(time) / 1e6 AS started, started + ifNull(duration_ms, 0) / 1000 AS answered,
+							disposition = 'fatal' AS fatal, ifNull(retry_after_seconds, 0) AS wait
+						FROM {failures} AND ` + refused + `)
+					SELECT call.client AS client, call.server AS server, call.weight AS weight, call.named AS named,
+						told.fatal AND call.started < told.answered + 300 AS repeated, call.started < told.answered + told.wait AS early
+					FROM refusals AS call ASOF LEFT JOIN refusals AS told ON call.who = told.who AND call.started > told.answered)
 				GROUP BY client, server ORDER BY "Repeated a fatal failure" + "Retried before the wait" DESC, "Refused" DESC, client, server LIMIT 10`,
 			Columns: []Column{
 				{Name: "Client"}, {Name: "Server", Link: linkTo(Limits, "server")}, {Name: "Refused", Unit: Count},

@@ -58,13 +58,13 @@ func overview(general float64, byServer map[string]float64) Dashboard {
 			ID: "owners", Title: "Failures by who has to act", Kind: Bars, Width: 12, Unit: Count,
 			Description: "The caller is the model or agent; the account holds the key and the plan.",
 			Empty:       noFailures,
-			SQL:         stacked(`owner`, `sum(calls)`, `{calls by period} AND `+failed),
+			SQL:         stacked(`owner`, `{calls by period} AND `+failed),
 			Series:      owners,
 		}, {
-			ID: "calls", Title: "Calls", Kind: Bars, Width: 8, Unit: Count,
+			ID: "calls", Title: "Calls", Kind: Bars, Width: 10, Unit: Count,
 			Description: "Every call, by its outcome.",
 			Empty:       noCalls,
-			SQL:         stacked(`disposition`, `sum(calls)`, `{calls by period}`),
+			SQL:         stacked(`disposition`, `{calls by period}`),
 			Series:      dispositions,
 		}, {
 			ID: "latency", Title: "Latency", Kind: Lines, Width: 8, Unit: Milliseconds,
@@ -82,8 +82,8 @@ func overview(general float64, byServer map[string]float64) Dashboard {
 				ORDER BY period WITH FILL STEP {step}`,
 			Series: []Series{{"ok, median", green}, {"ok, p95", mint}, {"failed, median", red}, {"failed, p95", rose}},
 		}, {
-			ID: "budget", Title: "Error budget burn", Kind: Lines, Width: 8, Unit: Share,
-			Description: "Server and operator failures. Over 100% misses the objective.",
+			ID: "budget", Title: "Error budget burn", Kind: Lines, Width: 6, Unit: Share,
+			Description: "Server and operator failures, against their limit.",
 			Empty:       "No call here counts towards rates.",
 			SQL: `
 				SELECT {period} AS period, ` + budgetUsed + ` AS burn, if(burn IS NULL, NULL, toFloat64(1)) AS allowed

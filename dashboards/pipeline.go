@@ -61,7 +61,7 @@ func pipeline() Dashboard {
 			ID: "evidence", Title: "What named the cause", Kind: Bars, Width: 12, Unit: Count,
 			Description: "Failures by the evidence that decided. Unmatched text and no evidence leave the cause unknown.",
 			Empty:       noFailures,
-			SQL:         stacked(`if(basis = 'none', 'no evidence', basis)`, `sum(calls)`, `{calls by period} AND `+failed),
+			SQL:         stacked(`if(basis = 'none', 'no evidence', basis)`, `{calls by period} AND `+failed),
 			Series:      []Series{{"code", green}, {"text", teal}, {"status", sky}, {"unmatched", orange}, {"no evidence", slate}},
 		}, {
 			ID: "fields", Title: "Missing fields", Kind: Table, Width: 24,

@@ -119,11 +119,11 @@ const (
 
 func rate(condition string) string { return "sumIf(rated, " + condition + ") / " + divisor }
 
-// stacked is the SQL of Bars. Empty periods are filled in, because Grafana makes
+// stacked is the SQL of Bars of calls. Empty periods are filled in, because Grafana makes
 // bars as wide as the least distance between two.
-func stacked(series, count, from string) string {
+func stacked(series, from string) string {
 	return `
-				SELECT {period} AS period, toString(` + series + `) AS series, toFloat64(` + count + `) AS value
+				SELECT {period} AS period, toString(` + series + `) AS series, sum(calls) AS value
 				FROM ` + from + `
 				GROUP BY period, series` + filled
 }
@@ -131,7 +131,7 @@ func stacked(series, count, from string) string {
 const filled = `
 				ORDER BY period WITH FILL STEP {step} INTERPOLATE (series)`
 
-// stackedLargest is like stacked, for series of any number. It sums all but the largest into one.
+// stackedLargest is like stacked, for any count and any number of series. It sums all but the largest into one.
 func stackedLargest(series, count, from string) string {
 	return `
 				SELECT period, if(place <= ` + strconv.Itoa(len(Palette)-1) + `, if(name = '', '(none)', name), '` + others.Name + `') AS series, sum(part) AS value

@@ -143,24 +143,25 @@ func pivot(panel dashboards.Panel, result dashboards.Result, periods int, period
 
 // draw gives each period an equal share of the image's width, and the axis its whole height.
 func draw(panel dashboards.Panel, all []*series, axis axis) ([]byte, error) {
+	// The library rounds to whole units, so the canvas is much larger than it is shown.
+	// Values go in as whole units too: a stack with a value under 1 would move its baseline.
+	const periodWidth, height = 18, 800
 	var values [][]float64
 	var colours []charts.Color
 	for _, s := range all {
 		points := slices.Clone(s.values)
 		for i, value := range points {
-			if points[i] = axis.height(value); math.IsNaN(value) {
+			if points[i] = math.Floor(axis.height(value) * height); math.IsNaN(value) {
 				points[i] = charts.GetNullValue()
 			}
 		}
 		values, colours = append(values, points), append(colours, charts.ParseColor(string(s.Colour)))
 	}
-	// The library rounds to whole units, so the canvas is much larger than it is shown.
-	const periodWidth, height = 18, 800
 	periods := len(values[0])
 	theme := charts.GetDefaultTheme().WithSeriesColors(colours).WithBackgroundColor(charts.ColorTransparent)
 	painter := charts.NewPainter(charts.PainterOptions{OutputFormat: charts.ChartOutputSVG, Width: periods * periodWidth, Height: height, Theme: theme})
 	x := charts.XAxisOption{Show: new(false), Labels: make([]string, periods), BoundaryGap: new(false)}
-	y := []charts.YAxisOption{{Show: new(false), Min: new(0.0), Max: new(1.0), LabelCount: 2}}
+	y := []charts.YAxisOption{{Show: new(false), Min: new(0.0), Max: new(float64(height)), LabelCount: 2}}
 	var err error
 	if panel.Kind == dashboards.Bars {
 		x.BoundaryGap = new(true)
