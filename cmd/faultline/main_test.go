@@ -1,0 +1,9 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/mcp-faultline/faultline/internal/stacktest"
+)
+
+func TestMain(m *testing.M) { stacktest.Main(m) }

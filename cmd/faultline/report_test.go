@@ -1,0 +1,61 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/mcp-faultline/faultline/internal/report"
+	"github.com/mcp-faultline/faultline/internal/stacktest"
+	"github.com/mcp-faultline/faultline/internal/summary"
+)
+
+func parseReport(t *testing.T, args ...string) (*reportCmd, report.Request) {
+	t.Helper()
+	var c reportCmd
+	_, err := kong.Must(&c).Parse(args)
+	stacktest.Must(t, err)
+	request, err := report.ParseRequest(c.query(), time.Now())
+	stacktest.Must(t, err)
+	return &c, request
+}
+
+func TestReportHasAFlagForEveryFilter(t *testing.T) {
+	for _, filter := range summary.Filters {
+		_, request := parseReport(t, "--"+filter, "a,b", "--"+filter, "")
+		if names := request.Scope.Names; len(names) != 1 || strings.Join(names[filter], "|") != "a,b|" {
+			t.Errorf("--%s gave %q", filter, names)
+		}
+	}
+}
+
+func TestReportOfFiles(t *testing.T) {
+	events, scratch := filepath.Join(t.TempDir(), "events.jsonl"), t.TempDir()
+	stacktest.Must(t, os.WriteFile(events, []byte(`{"time":"2019-05-01T10:00:00Z","tenant":"ana@example.com","http_status":429}
+{"time":"last week","http_status":429}
+`), 0o600))
+	t.Setenv("TMPDIR", scratch)
+	tenant := func(flags ...string) string {
+		t.Helper()
+		c, request := parseReport(t, append(flags, "--by", "tenant", events, "../../internal/pipeline/testdata/captures/fastmcp/traces.jsonl")...)
+		r, sent, err := c.fromFiles(t.Context(), request)
+		stacktest.Must(t, err)
+		if r.Calls != 11 || r.Failures != 7 || len(r.Groups) != 2 || sent.Rejected != 1 {
+			t.Fatalf("got %d calls, %d failures, %d tenants and %d rejected; want 11, 7, 2 and 1", r.Calls, r.Failures, len(r.Groups), sent.Rejected)
+		}
+		return r.Groups[1].Name
+	}
+	if first, second := tenant("--pseudonym-key=k"), tenant("--pseudonym-key=k"); first != second {
+		t.Errorf("one key gave the pseudonyms %q and %q", first, second)
+	}
+	if first, second := tenant(), tenant(); first == second {
+		t.Errorf("two runs without a key both gave %q", first)
+	}
+	if left, _ := os.ReadDir(scratch); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
