@@ -10,20 +10,6 @@ import (
 	"github.com/mcp-faultline/faultline/internal/observation"
 )
 
-// tap is Faultline's own pass-through, which adds the evidence that the conventions have no place for.
-var tap = profile{
-	name:    "tap",
-	matches: func(s *Span) bool { return s.Scope == "faultline/tap" },
-	read: func(s *Span, r *Report) bool {
-		r.Role = observation.Server
-		r.Evidence.Response = s.Get("faultline.response")
-		if s.Has("faultline.credential_sent") {
-			r.Evidence.CredentialSent = new(s.Is("faultline.credential_sent", true))
-		}
-		return true
-	},
-}
-
 var fastMCP = profile{
 	name:    "fastmcp",
 	fix:     "export the FastMCP server's spans too, or " + fixWithTap,
