@@ -118,7 +118,7 @@ func TestOTLPOverHTTP(t *testing.T) {
 
 	body, err := new(ptrace.JSONMarshaler).MarshalTraces(workload.Traces(workload.ToolCall(5, 0xab, "good", now), workload.ToolCall(6, 0xcd, "bad", now)))
 	stacktest.Must(t, err)
-	spoiled := strings.NewReplacer("00000000000000ab", "00000000000000AB", "00000000000000cd", "not hex", `"name"`, `"novel":{},"name"`).Replace(string(body))
+	spoiled := strings.NewReplacer("00000000000000ab", "00000000000000AB", "00000000000000cd", "not hex", `"name"`, `"novel":{},"droppedLinksCount":null,"name"`).Replace(string(body))
 	wantAll(t, post(t, traces, text, []byte(spoiled)), "200 "+text, `"rejectedSpans":"1"`, "item 2")
 	s.Want(summary.Scope{}, 2, nil)
 }

@@ -42,7 +42,7 @@ func (b *batch) labelsFor(r *emitter.Report, signal observation.Signal, service,
 		Source: service, Emitter: r.Emitter, Signal: signal, Role: r.Role, Traits: r.Traits, ServerFrom: r.ServerFrom, Weight: 1,
 		Names: observation.Names{
 			Environment: name(r.Environment), Gateway: name(r.Gateway), Server: name(r.Server), Method: name(r.Method),
-			Tool: name(r.Tool), Tenant: name(r.Tenant), Client: name(r.Client), Credential: name(r.Credential),
+			Tool: name(r.Tool), Tenant: name(r.Tenant), Client: name(r.Client), Credential: name(b.Redactor.Credential(r.Credential)),
 		},
 	}
 	// The token's name comes first, so that no sender can pass for another.

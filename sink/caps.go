@@ -45,10 +45,11 @@ func (r *round) capNames(ctx context.Context, b bucket, t *tally) error {
 		}
 		const succeeded = 1 << 62
 		rank := map[string]uint64{}
-		for key, n := range t.calls {
+		var key series
+		var n *counts
+		for key, n = range t.calls {
 			name := *d.name(&key)
-			rank[name] += n.seen
-			if key.category == classify.OK || reserved[name] {
+			if rank[name] += n.seen; key.category == classify.OK {
 				rank[name] |= succeeded
 			}
 		}

@@ -45,15 +45,15 @@ func (r *round) insertCommits(ctx context.Context, grain uint16, periods []bucke
 		return errors.New("retention overtook this round")
 	}
 	return r.store.insert(ctx, "commits", len(periods),
-		constant("grain", len(periods), grain), constant("version", len(periods), r.version),
+		constant("grain", grain), constant("version", r.version),
 		columnOf("bucket", periods, func(b *bucket) int64 { return int64(*b) }),
 		columnOf("cost", periods, func(b *bucket) uint64 { return extentOf(*b).cost }),
 		columnOf("reach", periods, func(b *bucket) int64 { return int64(max(extentOf(*b).reach, uint32(*b))) }),
 		columnOf("has_lines", periods, func(b *bucket) bool { return extentOf(*b).hasLines }))
 }
 
-func constant[Value any](name string, rows int, value Value) column {
-	return column{name, func() any { return slices.Repeat([]Value{value}, rows) }}
+func constant[Value any](name string, value Value) column {
+	return column{name, func(from, to int) any { return slices.Repeat([]Value{value}, to-from) }}
 }
 
 func nameColumns[Row any](rows []Row, names func(*Row) *observation.Names) []column {
@@ -79,7 +79,7 @@ func (r *round) insertCalls(ctx context.Context, rows []callRow) error {
 	type row = callRow
 	return r.store.insert(ctx, "call_versions", len(rows), append(
 		nameColumns(rows, func(c *row) *observation.Names { return &c.Names }),
-		constant("grain", len(rows), uint16(grainBucket)), constant("version", len(rows), r.version),
+		constant("grain", uint16(grainBucket)), constant("version", r.version),
 		columnOf("bucket", rows, func(c *row) int64 { return int64(c.bucket) }),
 		columnOf("source", rows, func(c *row) string { return c.source }),
 		columnOf("emitter", rows, func(c *row) string { return c.emitter }),
@@ -106,7 +106,7 @@ type sourceRow struct {
 func (r *round) insertSources(ctx context.Context, rows []sourceRow) error {
 	type row = sourceRow
 	return r.store.insert(ctx, "source_versions", len(rows),
-		constant("grain", len(rows), uint16(grainBucket)), constant("version", len(rows), r.version),
+		constant("grain", uint16(grainBucket)), constant("version", r.version),
 		columnOf("bucket", rows, func(s *row) int64 { return int64(s.bucket) }),
 		columnOf("source", rows, func(s *row) string { return s.source }),
 		columnOf("emitter", rows, func(s *row) string { return s.emitter }),
@@ -151,7 +151,7 @@ func (r *round) flushFailures(ctx context.Context) error {
 	r.failed = r.failed[:0]
 	return r.store.insert(ctx, "failure_versions", len(rows), append(
 		nameColumns(rows, func(f *row) *observation.Names { return &f.Names }),
-		constant("version", len(rows), r.version),
+		constant("version", r.version),
 		columnOf("bucket", rows, func(f *row) int64 { return int64(f.root.Bucket()) }),
 		columnOf("offset", rows, func(f *row) uint32 { return offsetOf(&f.root) }),
 		columnOf("duration", rows, func(f *row) uint64 { return durationOf(&f.root) }),

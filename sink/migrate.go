@@ -97,7 +97,9 @@ func (s *Store) render(file string, h host) ([]string, error) {
 	script, err := template.New(name).Funcs(template.FuncMap{
 		"db":      func() string { return s.database },
 		"durable": func() string { return durable },
-		"local":   func(name string) string { table = name; return s.local(name) },
+		// GLOBAL is needed only across shards, and is not free without them.
+		"in":    func() string { return map[bool]string{false: "IN", true: "GLOBAL IN"}[s.cluster != ""] },
+		"local": func(name string) string { table = name; return s.local(name) },
 		"engine": func(kind string, args ...string) string {
 			if h.replicated {
 				path := fmt.Sprintf("'/faultline/%s/%s/%d/%s', '%d'", s.cluster, s.database, h.shard, table, h.replica)

@@ -36,7 +36,12 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[bucket]
 	if err := p.findAccessLogs(ctx, buckets); err != nil {
 		return nil, err
 	}
-	const columns = "SELECT toUInt32(bucket) AS start, trace, span, origin, parent, offset, duration, labels, caller, failure FROM observations"
+	labels, err := p.readLabels(ctx, slices.Concat(buckets, relatives))
+	if err != nil {
+		return nil, err
+	}
+	const columns = `
+		SELECT toUInt32(bucket) AS start, trace, span, origin, parent, offset, duration, ` + labelsID + `, caller, failure FROM observations`
 	query := columns + " WHERE bucket IN " + list(buckets)
 	if len(relatives) > 0 {
 		query += fmt.Sprintf(" UNION ALL %s WHERE bucket IN %s AND trace GLOBAL IN (SELECT trace FROM observations WHERE bucket IN %s)",
@@ -46,12 +51,11 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[bucket]
 		trace         []observation.Observation
 		o             observation.Observation
 		start, offset uint32
-		duration      uint64
-		labels        string
+		duration, id  uint64
 	)
 	err = r.store.each(ctx, "SELECT * FROM ("+query+") ORDER BY trace",
-		[]any{&start, &o.Trace, &o.Span, &o.Origin, &o.Parent, &offset, &duration, &labels, &o.Caller, &o.Failure},
-		func() (err error) {
+		[]any{&start, &o.Trace, &o.Span, &o.Origin, &o.Parent, &offset, &duration, &id, &o.Caller, &o.Failure},
+		func() error {
 			if len(trace) > 0 && trace[0].Trace != o.Trace {
 				if err := p.tallyTrace(ctx, trace); err != nil {
 					return err
@@ -59,9 +63,11 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[bucket]
 				trace = trace[:0]
 			}
 			o.Start, o.Duration = int64(start)*1e6+int64(offset), int64(duration)+observation.NoDuration
-			o.Labels, err = p.labels.Labels(labels)
-			trace = append(trace, o)
-			return err
+			// Unknown labels came after the round began, and so will a mark.
+			if o.Labels = labels[id]; o.Labels != nil {
+				trace = append(trace, o)
+			}
+			return nil
 		})
 	if err != nil {
 		return nil, fmt.Errorf("reading observations: %w", err)
@@ -70,6 +76,22 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[bucket]
 		return nil, err
 	}
 	return p.shared, p.countLogged(ctx)
+}
+
+// labelsID stands for an observation's labels while it is sorted and sent, which
+// halves the cost of both.
+const labelsID = "CAST(cityHash64(labels), 'UInt64')"
+
+func (p *pass) readLabels(ctx context.Context, buckets []bucket) (map[uint64]*observation.Labels, error) {
+	labels := map[uint64]*observation.Labels{}
+	var id uint64
+	var encoded string
+	err := p.store.each(ctx, "SELECT "+labelsID+", toString(labels) FROM observations WHERE bucket IN "+list(buckets)+" GROUP BY labels",
+		[]any{&id, &encoded}, func() (err error) {
+			labels[id], err = p.labels.Labels(encoded)
+			return err
+		})
+	return labels, err
 }
 
 func (p *pass) tallyTrace(ctx context.Context, trace []observation.Observation) error {

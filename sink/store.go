@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -90,15 +91,17 @@ func (s *Store) Query(ctx context.Context, statement string) (driver.Rows, error
 
 // pinned sets what delivery relies on, since defaults differ between versions.
 func (s *Store) pinned(ctx context.Context) context.Context {
+	return clickhouse.Context(ctx, clickhouse.WithSettings(s.settings()))
+}
+
+func (s *Store) settings() clickhouse.Settings {
 	settings := clickhouse.Settings{
 		"async_insert":                    0,
 		"insert_deduplicate":              0, // A repeated block of marks or commits is meant.
 		"max_partitions_per_insert_block": 0,
 		"max_query_size":                  16 << 20,
-		"max_block_size":                  16384,
+		"max_block_size":                  8192,
 		"skip_unavailable_shards":         0,
-		// ClickHouse builds dictionaries faster than the driver does.
-		"low_cardinality_allow_in_native_format": 0,
 	}
 	if s.cluster != "" {
 		maps.Copy(settings, clickhouse.Settings{
@@ -109,27 +112,31 @@ func (s *Store) pinned(ctx context.Context) context.Context {
 			"select_sequential_consistency":      1,
 		})
 	}
-	return clickhouse.Context(ctx, clickhouse.WithSettings(settings))
+	return settings
 }
 
-// A column is a name and a function that makes its values, so that only one
-// column at a time is held outside the driver.
+// A column is a name and a function that gives a stretch of its values.
 type column struct {
 	name   string
-	values func() any
+	values func(from, to int) any
 }
 
 func columnOf[Row, Value any](name string, rows []Row, value func(*Row) Value) column {
-	return column{name, func() any {
-		values := make([]Value, len(rows))
-		for i := range rows {
-			values[i] = value(&rows[i])
+	var values []Value
+	return column{name, func(from, to int) any {
+		values = slices.Grow(values[:0], to-from)
+		for i := from; i < to; i++ {
+			values = append(values, value(&rows[i]))
 		}
 		return values
 	}}
 }
 
-// insert writes one block, and returns once it is on disk.
+// blockValues is how many values go to ClickHouse at a time. The driver then reuses
+// its buffers, and ClickHouse joins the blocks into one part.
+const blockValues = 80_000
+
+// insert returns once the rows are on disk.
 func (s *Store) insert(ctx context.Context, table string, rows int, columns ...column) error {
 	if rows == 0 {
 		return nil
@@ -138,17 +145,28 @@ func (s *Store) insert(ctx context.Context, table string, rows int, columns ...c
 	for i, c := range columns {
 		names[i] = c.name
 	}
-	batch, err := s.Conn.PrepareBatch(s.pinned(ctx), "INSERT INTO "+table+" ("+strings.Join(names, ", ")+")")
+	// ClickHouse builds dictionaries faster than the driver does, except of an
+	// observation's labels, which are long.
+	settings := s.settings()
+	settings["low_cardinality_allow_in_native_format"] = table == "observations"
+	batch, err := s.Conn.PrepareBatch(clickhouse.Context(ctx, clickhouse.WithSettings(settings)), "INSERT INTO "+table+" ("+strings.Join(names, ", ")+")")
 	if err != nil {
 		return fmt.Errorf("inserting into %s: %w", table, err)
 	}
 	defer batch.Close()
-	for i, c := range columns {
-		if err := batch.Column(i).Append(c.values()); err != nil {
-			return fmt.Errorf("inserting into %s: %w", table, err)
+	for from, to := 0, 0; from < rows && err == nil; from = to {
+		to = min(rows, from+blockValues/len(columns))
+		for i, c := range columns {
+			err = cmp.Or(err, batch.Column(i).Append(c.values(from, to)))
+		}
+		if err == nil && to < rows {
+			err = batch.Flush()
 		}
 	}
-	if err := batch.Send(); err != nil {
+	if err == nil {
+		err = batch.Send()
+	}
+	if err != nil {
 		return fmt.Errorf("inserting into %s: %w", table, err)
 	}
 	return nil

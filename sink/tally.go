@@ -14,10 +14,20 @@ type tally struct {
 	extent
 	calls   map[series]*counts
 	sources map[sourceKey]*sourceCounts
+	// Shortcuts past the maps above, whose keys are slow to hash. What a successful
+	// call adds to follows from the labels of its hops.
+	successes map[path]*counts
+	bySource  map[*observation.Labels]*sourceCounts
 }
 
+// A path is the labels of a call's hops, if there are few enough.
+type path [4]*observation.Labels
+
 func newTally() *tally {
-	return &tally{calls: map[series]*counts{}, sources: map[sourceKey]*sourceCounts{}}
+	return &tally{
+		calls: map[series]*counts{}, sources: map[sourceKey]*sourceCounts{},
+		successes: map[path]*counts{}, bySource: map[*observation.Labels]*sourceCounts{},
+	}
 }
 
 // A series is one combination of dimensions and outcome.
@@ -86,6 +96,24 @@ func (t *tally) add(c *calls.Call) {
 	if !c.Counted {
 		return
 	}
+	n := t.countsFor(c)
+	n.calls, n.rated, n.seen = n.calls+c.Weight, n.rated+c.RatedWeight, n.seen+1
+	if c.Root.Duration != observation.NoDuration {
+		n.addLatency(latencyBin(c.Root.Duration), float32(c.Weight))
+	}
+}
+
+func (t *tally) countsFor(c *calls.Call) *counts {
+	var hops path
+	plain := c.Cause == nil && !c.Absorbed && len(c.Hops) <= len(hops)
+	if plain {
+		for i, hop := range c.Hops {
+			hops[i] = hop.Labels
+		}
+		if n := t.successes[hops]; n != nil {
+			return n
+		}
+	}
 	key := series{
 		source: c.Reporter.Labels.Source, emitter: c.Reporter.Labels.Emitter, eventSource: c.EventSource, Names: c.Names,
 		category: classify.OK, disposition: classify.DispositionOK, blind: c.Blind,
@@ -98,13 +126,16 @@ func (t *tally) add(c *calls.Call) {
 		n = &counts{}
 		t.calls[key] = n
 	}
-	n.calls, n.rated, n.seen = n.calls+c.Weight, n.rated+c.RatedWeight, n.seen+1
-	if c.Root.Duration != observation.NoDuration {
-		n.addLatency(latencyBin(c.Root.Duration), float32(c.Weight))
+	if plain {
+		t.successes[hops] = n
 	}
+	return n
 }
 
 func (t *tally) source(l *observation.Labels) *sourceCounts {
+	if known := t.bySource[l]; known != nil {
+		return known
+	}
 	key := sourceKey{l.Source, l.Emitter, l.Environment, "rated", l.Signal}
 	if l.Traits.Has(observation.FailuresOnly) {
 		key.rating = "failures_only"
@@ -114,6 +145,7 @@ func (t *tally) source(l *observation.Labels) *sourceCounts {
 	if t.sources[key] == nil {
 		t.sources[key] = &sourceCounts{}
 	}
+	t.bySource[l] = t.sources[key]
 	return t.sources[key]
 }
 

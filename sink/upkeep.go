@@ -46,7 +46,7 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep Retention) error
 		return err
 	}
 	if next = next.Truncate(day); next.After(sealed) {
-		if err := s.insert(ctx, "seals", 1, constant("sealed_before", 1, next)); err != nil {
+		if err := s.insert(ctx, "seals", 1, constant("sealed_before", next)); err != nil {
 			return err
 		}
 		sealed = next

@@ -22,6 +22,7 @@ type Worker struct {
 	// Wrote is called after each insert.
 	Wrote func()
 
+	batch        []observation.Observation
 	sealedBefore time.Time
 	sealChecked  time.Time
 }
@@ -40,7 +41,8 @@ func (w *Worker) store(ctx context.Context, messages []jetstream.Msg) error {
 		}
 		w.sealedBefore, w.sealChecked = sealed, time.Now()
 	}
-	var batch []observation.Observation
+	batch := w.batch[:0]
+	defer func() { w.batch = batch; clear(batch) }()
 	labels := observation.Dictionary{}
 	for _, m := range messages {
 		from := len(batch)

@@ -13,7 +13,7 @@ import (
 // nil they will be counted; writing them again changes nothing.
 func (s *Store) Write(ctx context.Context, batch []observation.Observation) error {
 	type row = observation.Observation
-	encoded := map[*observation.Labels]string{}
+	encoded := map[*observation.Labels]any{} // Boxed once, rather than by the driver for each row.
 	err := s.insert(ctx, "observations", len(batch),
 		columnOf("bucket", batch, func(o *row) int64 { return int64(o.Bucket()) }),
 		columnOf("trace", batch, func(o *row) uint64 { return o.Trace }),
@@ -22,7 +22,7 @@ func (s *Store) Write(ctx context.Context, batch []observation.Observation) erro
 		columnOf("parent", batch, func(o *row) uint64 { return o.Parent }),
 		columnOf("offset", batch, offsetOf),
 		columnOf("duration", batch, durationOf),
-		columnOf("labels", batch, func(o *row) string {
+		columnOf("labels", batch, func(o *row) any {
 			text, ok := encoded[o.Labels]
 			if !ok {
 				text = o.Labels.String()

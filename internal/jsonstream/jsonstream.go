@@ -198,7 +198,13 @@ func broken(data []byte, seen int, atEOF bool, cause error) (int, error) {
 		length = len(data)
 	}
 	if cause == nil {
-		cause = fmt.Errorf("not valid JSON: %w", json.Unmarshal(data[:min(seen, length)], new(json.RawMessage)))
+		cause = json.Unmarshal(data[:min(seen, length)], new(json.RawMessage))
+		if syntax, ok := errors.AsType[*json.SyntaxError](cause); ok {
+			if further := bytes.Count(data[:max(0, syntax.Offset-1)], []byte{'\n'}); further > 0 {
+				cause = fmt.Errorf("%w, %d lines further on", cause, further)
+			}
+		}
+		cause = fmt.Errorf("not valid JSON: %w", cause)
 	}
 	return length, cause
 }

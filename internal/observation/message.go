@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unsafe"
 )
 
 // A queue message is one or more chunks, end to end, so that requests can share
@@ -97,10 +98,11 @@ func (d Dictionary) Labels(encoded string) (*Labels, error) {
 
 var errCutShort = errors.New("the message is cut short")
 
-// Decode appends a message's observations to dst. On an error it returns dst as
-// it was: a message is taken whole or not at all. What it accepts can be settled.
+// Decode appends a message's observations to dst; their text points into message. On an
+// error it returns dst as it was: a message is taken whole or not at all. What it
+// accepts can be settled.
 func (d Dictionary) Decode(dst []Observation, message []byte) ([]Observation, error) {
-	r := reader{rest: string(message)}
+	r := reader{rest: unsafe.String(unsafe.SliceData(message), len(message))}
 	out := dst
 	var defined []*Labels
 	for r.rest != "" {
@@ -162,7 +164,11 @@ func (r *reader) take(n int) string {
 
 func (r *reader) number(size int) uint64 {
 	var b [8]byte
-	copy(b[:], r.take(size))
+	if size == len(b) && len(r.rest) >= len(b) {
+		copy(b[:], r.take(8)[:8]) // A copy of a known size is one instruction.
+	} else {
+		copy(b[:], r.take(size))
+	}
 	return binary.LittleEndian.Uint64(b[:])
 }
 

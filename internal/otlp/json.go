@@ -1,6 +1,7 @@
 package otlp
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -39,6 +40,11 @@ var (
 // it goes record by record, so that one bad id costs only its own span.
 func (s Signal) FromJSON(request []byte, good func(protobuf []byte) error, bad func(error)) error {
 	protobuf, whole := s.toProtobuf(request)
+	if whole != nil && bytes.Contains(request, []byte("null")) {
+		// Protobuf's JSON allows null for any absent field, and the Collector's decoder does not.
+		request = appendWithoutNulls(nil, gjson.ParseBytes(request))
+		protobuf, whole = s.toProtobuf(request)
+	}
 	if whole == nil {
 		return good(protobuf)
 	}
@@ -72,6 +78,27 @@ func (s Signal) FromJSON(request []byte, good func(protobuf []byte) error, bad f
 		return plain(whole)
 	}
 	return nil
+}
+
+func appendWithoutNulls(dst []byte, value gjson.Result) []byte {
+	if value.Type != gjson.JSON {
+		return append(dst, value.Raw...)
+	}
+	dst = append(dst, value.Raw[0])
+	empty := len(dst)
+	for key, member := range value.ForEach {
+		if member.Type == gjson.Null {
+			continue
+		}
+		if len(dst) > empty {
+			dst = append(dst, ',')
+		}
+		if value.IsObject() {
+			dst = append(append(dst, key.Raw...), ':')
+		}
+		dst = appendWithoutNulls(dst, member)
+	}
+	return append(dst, value.Raw[len(value.Raw)-1])
 }
 
 // plain drops the stretch of input that the decoder quotes, which may hold a secret.

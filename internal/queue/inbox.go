@@ -57,16 +57,26 @@ func (in *Inbox) fetch(ctx context.Context, batching Batching) ([]jetstream.Msg,
 	if err != nil {
 		return nil, err
 	}
-	messages := []jetstream.Msg{first}
-	rest, err := in.consumer.FetchBytes(batching.Bytes, jetstream.FetchMaxWait(batching.Linger))
-	if err != nil {
-		return messages, err
-	}
-	for m := range rest.Messages() {
-		messages = append(messages, m)
+	messages, size := []jetstream.Msg{first}, len(first.Data())
+	// By count, a few at a time: FetchBytes makes a channel of a million places for each call.
+	for deadline := time.Now().Add(batching.Linger); size < batching.Bytes && len(messages) < maxBatchMessages; {
+		left := time.Until(deadline)
+		if left < time.Millisecond {
+			break
+		}
+		count := min(32, 1+(batching.Bytes-size)/(size/len(messages)+1))
+		more, err := in.consumer.Fetch(count, jetstream.FetchMaxWait(left))
+		if err != nil {
+			return messages, err
+		}
+		for m := range more.Messages() {
+			messages, size = append(messages, m), size+len(m.Data())
+		}
 	}
 	return messages, nil
 }
+
+const maxBatchMessages = 10_000
 
 func process(ctx context.Context, messages []jetstream.Msg, handle func(context.Context, []jetstream.Msg) error) {
 	held, release := context.WithCancel(ctx)

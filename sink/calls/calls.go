@@ -47,6 +47,8 @@ type Call struct {
 	EventSource string
 	// Blind is true if no hop would have seen a tool error.
 	Blind bool
+	// Absorbed is true if the call knows more than its own hops say.
+	Absorbed bool
 
 	// Cause is nil for a success.
 	Cause *Cause

@@ -130,7 +130,9 @@ func mayAdopt(hop, part *node) bool {
 	return !hop.any(func(n *node) bool { return part.isSeenBy(n.reporter()) })
 }
 
-func (n *node) isSeenBy(r reporter) bool { return n.any(func(n *node) bool { return n.reporter() == r }) }
+func (n *node) isSeenBy(r reporter) bool {
+	return n.any(func(n *node) bool { return n.reporter() == r })
+}
 
 func (n *node) any(is func(*node) bool) bool {
 	return is(n) || slices.ContainsFunc(n.inner, func(inner *node) bool { return inner.any(is) })

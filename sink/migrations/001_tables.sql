@@ -19,7 +19,7 @@ CREATE TABLE IF NOT EXISTS {{local "observations"}} (
 PARTITION BY toYYYYMMDD(bucket)
 ORDER BY (bucket, trace, span, origin)
 PRIMARY KEY bucket
-SETTINGS {{durable}};
+SETTINGS {{durable}}, min_parts_to_merge_at_once = 10;
 
 -- Where the observations went that came with an id but no time.
 CREATE TABLE IF NOT EXISTS {{local "untimed"}} (

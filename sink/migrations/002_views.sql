@@ -1,25 +1,26 @@
 -- What readers use. Each view takes a range, since <= time < until, widened to whole
 -- buckets. docs/sql.md describes the columns.
 
--- The periods that cover a range, each at its highest version. Hours stand in for
--- their buckets where they fit inside the range and the reader's step, or where
--- their buckets are gone. A step of 0 asks for totals.
---
 -- A query looks at a table's parts an instant before it reads the commits, so it
 -- passes over the very newest: their rows might not have been among those parts.
-CREATE OR REPLACE VIEW {{db}}.periods AS
-WITH
-    toDateTime({since:DateTime}, 'UTC') AS since,
-    toDateTime({until:DateTime}, 'UTC') AS until,
-    committed <= now64(3) - INTERVAL 100 MILLISECOND AS readable,
-    grain = 3600 AND readable AND bucket >= since AND bucket < until AND (
-        {step:UInt32} % 3600 = 0 AND bucket + 3600 <= until
-        OR bucket < (SELECT max(sealed_before) FROM {{db}}.seals)) AS usable_hour
-SELECT grain, bucket, max(version) AS version
-FROM {{db}}.commits
-WHERE usable_hour OR grain = 5 AND readable AND bucket + 5 > since AND bucket < until
-    AND toStartOfHour(bucket) GLOBAL NOT IN (SELECT bucket FROM {{db}}.commits WHERE usable_hour)
-GROUP BY grain, bucket;
+{{define "readable"}}committed <= now64(3) - INTERVAL 100 MILLISECOND{{end}}
+
+-- The periods that cover a range, each at its highest version. Hours stand in for
+-- their buckets from the first that starts in the range until hours_end: as far as
+-- they are rolled up and fit the range and the reader's step (0 asks for totals), or
+-- else as far as their buckets are gone. As a view, this would double a query's time.
+{{define "periods"}}(
+    WITH
+        (SELECT (toInt64(maxIf(bucket, grain = 3600)) + 3600, toInt64(ifNull(minOrNullIf(toUInt32(bucket), grain = 5), 4294967295)))
+            FROM {{db}}.commits WHERE {{template "readable"}}) AS stored,
+        toInt64({since:DateTime}) AS since,
+        toInt64({until:DateTime}) AS until,
+        intDiv(since + 3599, 3600) * 3600 AS hours_start,
+        intDiv(greatest(stored.2, if({step:UInt32} % 3600 = 0, least(stored.1, until), 0)), 3600) * 3600 AS hours_end
+    SELECT grain, bucket, max(version) FROM {{db}}.commits
+    WHERE {{template "readable"}} AND bucket > since - 5 AND bucket < until
+        AND (grain = 3600 AND bucket >= hours_start AND bucket < hours_end OR grain = 5 AND (bucket < hours_start OR bucket >= hours_end))
+    GROUP BY grain, bucket){{end}}
 
 CREATE OR REPLACE VIEW {{db}}.calls AS
 WITH (SELECT (groupArray(source), groupArray(toUInt32(first))) FROM (SELECT source, min(since) AS first FROM {{db}}.complete_sources GROUP BY source)) AS complete
@@ -33,8 +34,7 @@ SELECT
     if(toUInt32(bucket) + 86400 >= transform(event_source, complete.1, complete.2, toUInt32(4294967295)), calls, v.rated) AS rated,
     arrayMap(bin -> exp2((bin + 0.5) / 4 - 4), latency_bins) AS latency_ms, latency_calls
 FROM {{db}}.call_versions AS v
-WHERE (grain, bucket, version) GLOBAL IN (
-    SELECT grain, bucket, version FROM {{db}}.periods(since = {since:DateTime}, until = {until:DateTime}, step = {step:UInt32}));
+WHERE (grain, bucket, version) {{in}} {{template "periods"}};
 
 CREATE OR REPLACE VIEW {{db}}.sources AS
 SELECT
@@ -43,8 +43,7 @@ SELECT
     last_seen, seen, weight, uncounted, failures, no_evidence, unmatched, blind,
     no_server, no_tool, no_tenant, no_client, no_caller
 FROM {{db}}.source_versions
-WHERE (grain, bucket, version) GLOBAL IN (
-    SELECT grain, bucket, version FROM {{db}}.periods(since = {since:DateTime}, until = {until:DateTime}, step = {step:UInt32}));
+WHERE (grain, bucket, version) {{in}} {{template "periods"}};
 
 CREATE OR REPLACE VIEW {{db}}.failures AS
 SELECT
@@ -57,5 +56,7 @@ SELECT
     if(empty(v.trace_id), '', lower(hex(v.trace_id))) AS trace_id,
     if(span = 0, '', leftPad(lower(hex(span)), 16, '0')) AS span_id
 FROM {{db}}.failure_versions AS v
-WHERE (bucket, version) GLOBAL IN (
-    SELECT bucket, version FROM {{db}}.periods(since = {since:DateTime}, until = {until:DateTime}, step = 1) WHERE grain = 5);
+WHERE (bucket, version) {{in}} (
+    SELECT bucket, max(version) FROM {{db}}.commits
+    WHERE {{template "readable"}} AND grain = 5 AND bucket > toInt64({since:DateTime}) - 5 AND bucket < {until:DateTime}
+    GROUP BY bucket);
