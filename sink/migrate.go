@@ -27,15 +27,15 @@ type host struct {
 	replicated bool
 }
 
+var migrationFiles, _ = fs.Glob(migrations, "migrations/*.sql")
+
 // Migrate brings the schema up to date. An interrupted run is finished by the next.
-func (s *Store) Migrate(ctx context.Context) error {
-	files, err := fs.Glob(migrations, "migrations/*.sql")
-	if err != nil {
-		return err
-	}
+func (s *Store) Migrate(ctx context.Context) error { return s.migrateTo(ctx, len(migrationFiles)) }
+
+func (s *Store) migrateTo(ctx context.Context, last int) error {
 	// Every host gets the tables before any gets a view, since a view looks at all of them.
-	for version := 1; version <= len(files); version++ {
-		err := s.onEachHost(ctx, func(conn driver.Conn, h host) error { return s.migrateHost(ctx, conn, h, files, version) })
+	for version := 1; version <= last; version++ {
+		err := s.onEachHost(ctx, func(conn driver.Conn, h host) error { return s.migrateHost(ctx, conn, h, version) })
 		if err != nil {
 			return err
 		}
@@ -50,7 +50,7 @@ func (e NewerSchemaError) Error() string {
 	return fmt.Sprintf("the database has schema version %d, and this release knows only up to %d; upgrade faultline", e.Found, e.Known)
 }
 
-func (s *Store) migrateHost(ctx context.Context, conn driver.Conn, h host, files []string, version int) error {
+func (s *Store) migrateHost(ctx context.Context, conn driver.Conn, h host, version int) error {
 	var exists uint8
 	if err := conn.QueryRow(ctx, "EXISTS DATABASE "+s.database).Scan(&exists); err != nil {
 		return err
@@ -68,13 +68,13 @@ func (s *Store) migrateHost(ctx context.Context, conn driver.Conn, h host, files
 	if err := conn.QueryRow(ctx, "SELECT max(version) FROM "+applied).Scan(&current); err != nil {
 		return err
 	}
-	if int(current) > len(files) {
-		return NewerSchemaError{int(current), len(files)}
+	if int(current) > len(migrationFiles) {
+		return NewerSchemaError{int(current), len(migrationFiles)}
 	}
 	if int(current) >= version {
 		return nil
 	}
-	file := files[version-1]
+	file := migrationFiles[version-1]
 	statements, err := s.render(file, h)
 	if err != nil {
 		return err
