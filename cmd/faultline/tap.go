@@ -19,9 +19,9 @@ import (
 type tapCmd struct {
 	Command   []string `arg:"" optional:"" help:"A stdio server to run, after --."`
 	Upstream  string   `help:"The URL of a Streamable HTTP server. Set it in the environment if it holds a key." placeholder:"URL"`
-	Listen    string   `help:"Where clients reach that server through the tap." default:"127.0.0.1:4390" placeholder:"ADDR"`
+	Listen    string   `help:"Where clients reach that server through the tap." default:"127.0.0.1:4390"`
 	AllowHost []string `help:"Host names that clients reach the tap by, besides localhost and IP addresses." placeholder:"NAME"`
-	Name      string   `help:"The server's name in Faultline. The default is what the server calls itself."`
+	Name      string   `help:"The server's name in Faultline. The default is what the server calls itself." placeholder:"NAME"`
 	Patience  duration `help:"Report a call as timed out once it has been open this long. The call itself goes on." default:"1h"`
 }
 
@@ -81,6 +81,10 @@ func (c *tapCmd) wrap(ctx context.Context, options tap.Options) error {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	// The flag parser replaces bytes that are not UTF-8, which a file's name may hold.
+	if verbatim := os.Args[slices.Index(os.Args, "--")+1:]; len(verbatim) == len(c.Command) {
+		c.Command = verbatim
 	}
 	wrapper, err := tap.NewWrapper(ctx, options, c.Command)
 	if err != nil {

@@ -28,8 +28,8 @@ func run(t *testing.T, input string, args ...string) string {
 func TestACommandLooksTheSameThroughTheTap(t *testing.T) {
 	collect(t)
 	input := "\xff\x00 no JSON\r\n" + strings.Repeat("x", 1<<20) + "\nno end of line"
-	for _, script := range []string{`cat; echo "$1" >&2; exit 3`, `kill -TERM $$`, `kill -INT $$`, `kill -KILL $$`, `head -c 5`} {
-		args := []string{"sh", "-c", script, "sh", "--help"}
+	for _, script := range []string{`cat; echo "$@" >&2; exit 3`, `kill -TERM $$`, `kill -INT $$`, `kill -KILL $$`, `head -c 5`} {
+		args := []string{"sh", "-c", script, "sh", "--help", "--", "", "a,\xff"}
 		equal(t, script, run(t, input, tapped(args...)...), run(t, input, args...))
 	}
 	if got := run(t, "", tapped("no-such-command")...); !strings.HasPrefix(got, "exit status 127") {

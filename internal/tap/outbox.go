@@ -29,8 +29,10 @@ const (
 	// defaultQueue holds at most about 64 MiB of evidence.
 	defaultQueue = 4096
 	// Clients often kill a stdio server outright, and what waits in the queue goes with it.
-	defaultDelayMillis = 250
-	warnEvery          = time.Minute
+	defaultDelay = 250 * time.Millisecond
+	// defaultTimeout covers a batch's retries too. The SDK's 10 s would not outlast a restart of Faultline.
+	defaultTimeout = time.Minute
+	warnEvery      = time.Minute
 )
 
 // An outbox is the SDK's pipeline, with a count of the spans that it fails to deliver.
@@ -58,22 +60,27 @@ func newOutbox(ctx context.Context, service string, log *slog.Logger) (*outbox, 
 	if err != nil {
 		return nil, fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)
 	}
-	o := &outbox{log: log, queue: int64(setting("OTEL_BSP_MAX_QUEUE_SIZE", defaultQueue))}
+	o := &outbox{log: log, queue: int64(positive(os.Getenv("OTEL_BSP_MAX_QUEUE_SIZE"), defaultQueue))}
 	if o.SpanExporter, err = exporterFromEnvironment(ctx); err != nil {
 		return nil, err
 	}
-	delay := time.Duration(setting("OTEL_BSP_SCHEDULE_DELAY", defaultDelayMillis)) * time.Millisecond
 	o.provider = sdk.NewTracerProvider(sdk.WithResource(identity), sdk.WithSampler(sampler),
-		sdk.WithBatcher(o, sdk.WithMaxQueueSize(int(o.queue)), sdk.WithBatchTimeout(delay)))
+		sdk.WithBatcher(o, sdk.WithMaxQueueSize(int(o.queue)),
+			sdk.WithBatchTimeout(millis(os.Getenv("OTEL_BSP_SCHEDULE_DELAY"), defaultDelay)),
+			sdk.WithExportTimeout(millis(os.Getenv("OTEL_BSP_EXPORT_TIMEOUT"), defaultTimeout))))
 	o.tracer = o.provider.Tracer(scope)
 	return o, nil
 }
 
-func setting(variable string, otherwise int) int {
-	if n, err := strconv.Atoi(os.Getenv(variable)); err == nil && n > 0 {
+func positive(setting string, otherwise int) int {
+	if n, err := strconv.Atoi(setting); err == nil && n > 0 {
 		return n
 	}
 	return otherwise
+}
+
+func millis(setting string, otherwise time.Duration) time.Duration {
+	return cmp.Or(time.Duration(positive(setting, 0))*time.Millisecond, otherwise)
 }
 
 func otlpSetting(name string) string {
@@ -86,17 +93,21 @@ func exporterFromEnvironment(ctx context.Context) (sdk.SpanExporter, error) {
 	if lower := strings.ToLower(endpoint); endpoint != "" && !strings.HasPrefix(lower, "http://") && !strings.HasPrefix(lower, "https://") {
 		return nil, errors.New("OTEL_EXPORTER_OTLP_ENDPOINT must be a URL, such as http://127.0.0.1:4318")
 	}
+	timeout := millis(otlpSetting("TIMEOUT"), defaultTimeout)
+	retry := otlptracehttp.RetryConfig{Enabled: true, InitialInterval: 500 * time.Millisecond, MaxInterval: 5 * time.Second, MaxElapsedTime: timeout}
 	switch protocol := strings.ToLower(otlpSetting("PROTOCOL")); protocol {
 	case "", "http/protobuf", "http/json":
+		options := []otlptracehttp.Option{otlptracehttp.WithTimeout(timeout), otlptracehttp.WithRetry(retry)}
 		if endpoint == "" {
-			return otlptracehttp.New(ctx, otlptracehttp.WithEndpointURL("http://127.0.0.1:4318/v1/traces"))
+			options = append(options, otlptracehttp.WithEndpointURL("http://127.0.0.1:4318/v1/traces"))
 		}
-		return otlptracehttp.New(ctx)
+		return otlptracehttp.New(ctx, options...)
 	case "grpc":
+		options := []otlptracegrpc.Option{otlptracegrpc.WithTimeout(timeout), otlptracegrpc.WithRetry(otlptracegrpc.RetryConfig(retry))}
 		if endpoint == "" {
-			return otlptracegrpc.New(ctx, otlptracegrpc.WithEndpointURL("http://127.0.0.1:4317"))
+			options = append(options, otlptracegrpc.WithEndpointURL("http://127.0.0.1:4317"))
 		}
-		return otlptracegrpc.New(ctx)
+		return otlptracegrpc.New(ctx, options...)
 	default:
 		return nil, fmt.Errorf("OTEL_EXPORTER_OTLP_PROTOCOL is %q; use http/protobuf, http/json or grpc", protocol)
 	}

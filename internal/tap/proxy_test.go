@@ -296,7 +296,6 @@ func TestCallsGoOnWhileFaultlineHangs(t *testing.T) {
 	}))
 	t.Setenv("OTEL_BSP_MAX_QUEUE_SIZE", "10")
 	t.Setenv("OTEL_BSP_MAX_EXPORT_BATCH_SIZE", "10")
-	t.Setenv("OTEL_EXPORTER_OTLP_TIMEOUT", "60000")
 	var log strings.Builder
 	address, stop := startProxy(t, tap.Options{Log: slog.New(slog.NewTextHandler(&log, nil))}, serve(t, inJSON(aFailure)))
 	for range 100 {
