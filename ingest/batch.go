@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -60,7 +59,7 @@ func (b *batch) arriveAt(now time.Time) {
 	}
 }
 
-func (b *batch) read(request Request) error {
+func (b *batch) read(request Request, bodyID string) error {
 	switch request.Format {
 	case TracesProtobuf:
 		return b.readSpans(request.Body)
@@ -71,7 +70,7 @@ func (b *batch) read(request Request) error {
 	case LogsJSON:
 		return b.readJSON(request.Body, otlp.LogSignal, b.readLogs)
 	}
-	return b.readEvents(request.Body, rand.Text(), nil)
+	return b.readEvents(request.Body, bodyID, nil)
 }
 
 func (b *batch) items() int { return b.result.Accepted + b.result.Ignored + b.result.Rejected }

@@ -27,6 +27,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/server"
 	"github.com/mcp-faultline/faultline/internal/stacktest"
 	"github.com/mcp-faultline/faultline/internal/summary"
@@ -189,4 +190,20 @@ func TestEventsOverHTTP(t *testing.T) {
 	s.Want(summary.Scope{}, 6, causes)
 	causes["internal_error"] = 1
 	s.Want(summary.Scope{Method: "all"}, 8, causes)
+}
+
+func TestEventsWithoutIDsCountOnceWhenPartOfThemWasQueued(t *testing.T) {
+	t.Parallel()
+	// The queue has room for only some of the body's messages, so the first try fails halfway.
+	s := stacktest.Start(t, func(o *server.Options) { o.NATS.MaxBytes = 400 << 10 })
+	request := ingest.Request{Format: ingest.Events, Body: bytes.Repeat([]byte(`{"http_status":429}`), 9000)}
+	if _, err := s.Receiver.Accept(t.Context(), request); err == nil {
+		t.Fatal("the body fitted")
+	}
+	s.Settle()
+	wider, err := queue.Open(t.Context(), queue.Options{Embedded: s.NATSServer, MaxBytes: 64 << 20})
+	stacktest.Must(t, err)
+	wider.Close()
+	s.Send(request.Format, string(request.Body))
+	s.Want(summary.Scope{}, 9000, stacktest.Causes{"rate_limited": 9000})
 }

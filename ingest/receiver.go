@@ -58,6 +58,7 @@ type Receiver struct {
 	// decoding limits how many requests are being turned into observations, which can take several times their size.
 	decoding *semaphore.Weighted
 	batches  sync.Pool
+	retries  retries
 }
 
 // NewReceiver returns a receiver that listens on nothing yet.
@@ -152,7 +153,19 @@ var (
 
 // Accept stores a request's good items. An error is a *Refusal.
 func (r *Receiver) Accept(ctx context.Context, request Request) (Result, error) {
-	b := r.newBatch(request.Sender, time.Now())
+	if request.Format != Events {
+		return r.accept(ctx, request, arrival{at: time.Now()})
+	}
+	arrived := r.retries.arrive(request, time.Now())
+	result, err := r.accept(ctx, request, arrived)
+	if refusal, ok := errors.AsType[*Refusal](err); ok && (refusal.Reason == QueueAway || refusal.Reason == Busy) {
+		r.retries.expect(request, arrived)
+	}
+	return result, err
+}
+
+func (r *Receiver) accept(ctx context.Context, request Request, arrived arrival) (Result, error) {
+	b := r.newBatch(request.Sender, arrived.at)
 	defer r.batches.Put(b)
 	size := int64(min(len(request.Body), MaxBodyBytes))
 	if request.Format != TracesProtobuf && request.Format != LogsProtobuf {
@@ -161,7 +174,7 @@ func (r *Receiver) Accept(ctx context.Context, request Request) (Result, error) 
 	if err := r.decoding.Acquire(ctx, size); err != nil {
 		return Result{}, errBusy
 	}
-	err := b.read(request)
+	err := b.read(request, arrived.id)
 	r.decoding.Release(size)
 	if err != nil {
 		return Result{}, &Refusal{Undecodable, errors.New(printable(err))}

@@ -98,7 +98,9 @@ func readFailure(s *Span, r *Report) {
 	if code, ok := s.Int("rpc.response.status_code", "rpc.status_code", "rpc.jsonrpc.error_code", "mcp.error.code"); ok {
 		e.RPCCode = new(code)
 	}
-	e.Failed = s.Error || e.ErrorType != "" || e.RPCCode != nil || e.HTTPStatus >= 400 || s.Is("mcp.tool.result.is_error", true)
+	// Zero is a real code, but also what some put on every success, as they do 200.
+	coded := e.RPCCode != nil && *e.RPCCode != 0 && *e.RPCCode/100 != 2
+	e.Failed = s.Error || e.ErrorType != "" || coded || e.HTTPStatus >= 400 || s.Is("mcp.tool.result.is_error", true)
 	if !e.Failed {
 		r.takeResult(wholeToolError(s.Get("gen_ai.tool.call.result")))
 		return

@@ -52,6 +52,8 @@ func TestEmitters(t *testing.T) {
 
 	f("a caller's fault leaves the status unset", "otel server find - invalid_arguments false",
 		span{Name: "tools/call find", Kind: workload.Server, Attrs: with(call, attrs{"rpc.status_code": "-32602"})})
+	f("a status code for success", "otel server find - ok false",
+		span{Name: "tools/call find", Attrs: with(call, attrs{"rpc.response.status_code": "0"})})
 	f("a result's data is no failure", "otel server find - ok false",
 		span{Name: "tools/call find", Attrs: with(call, attrs{"gen_ai.tool.call.result": `{"success":false,"error":"timeout","content":"x"}`})})
 	f("mapped attributes", "otel server find acme rate_limited false",

@@ -14,6 +14,9 @@ type witness struct {
 	depth int
 }
 
+// maxWitnesses bounds the work for a call, should a faulty sender give everything one id.
+const maxWitnesses = 256
+
 func (a *Assembler) describe(c *Call, root *node) {
 	from := len(a.listed)
 	a.witness = a.witness[:0]
@@ -38,7 +41,8 @@ func (a *Assembler) listHops(n *node, depth int) {
 		if o.Labels.Role != observation.Detail {
 			a.listed = append(a.listed, o)
 		}
-		if o.Failed() {
+		// Evidence gets half the places, so that it cannot crowd out the hops.
+		if o.Failed() && len(a.witness) < maxWitnesses && (o.Labels.Role != observation.Detail || len(a.witness) < maxWitnesses/2) {
 			a.witness = append(a.witness, witness{o, depth})
 		}
 	}
