@@ -154,8 +154,8 @@ func (s *Store) insert(ctx context.Context, table string, rows int, columns ...c
 		return fmt.Errorf("inserting into %s: %w", table, err)
 	}
 	defer batch.Close()
-	for from, to := 0, 0; from < rows && err == nil; from = to {
-		to = min(rows, from+blockValues/len(columns))
+	for from, step := 0, blockValues/len(columns); from < rows && err == nil; from += step {
+		to := min(rows, from+step)
 		for i, c := range columns {
 			err = cmp.Or(err, batch.Column(i).Append(c.values(from, to)))
 		}

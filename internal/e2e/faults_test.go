@@ -138,7 +138,7 @@ func TestServeKilledAtEachStep(t *testing.T) {
 
 func TestNATSKilled(t *testing.T) {
 	t.Parallel()
-	servers, url := startNATS(t, 1, "")
+	servers, url := startNATS(t, 1)
 	s, wait := startServe(t, "--nats-url", url), moments()
 	stop := traffic(t, s)
 	for range pick(2, 15) {

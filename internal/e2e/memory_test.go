@@ -29,7 +29,7 @@ import (
 
 func TestHostileRequestsUnderAMemoryCap(t *testing.T) {
 	t.Parallel()
-	_, url := startNATS(t, 1, "")
+	_, url := startNATS(t, 1)
 	s := newServe(t, t.TempDir(), "--roles", "ingest", "--nats-url", url)
 	s.args = append([]string{"/bin/sh", "-c", `ulimit -d 1048576 && exec "$@"`, "sh"}, s.args...) // 1 GiB
 	s.up()
@@ -105,7 +105,7 @@ func TestMemoryWithTenTimesTheBacklog(t *testing.T) {
 	t.Parallel()
 	store := startClickHouse(t)
 	wantFlat(t, pick(60_000, 500_000), func(calls int) int {
-		_, url := startNATS(t, 1, "")
+		_, url := startNATS(t, 1)
 		flags := []string{"--nats-url", url, "--clickhouse-url", fmt.Sprint(store.url, "/backlog_", calls)}
 		in := startServe(t, append(flags, "--roles", "ingest")...)
 		truth := workload.Shape{Calls: calls, Failing: 0.05, End: time.Now(), Window: time.Duration(calls) * 100 * time.Microsecond, Batch: 1000, Tools: 100}.
@@ -119,7 +119,7 @@ func TestMemoryWithTenTimesTheBacklog(t *testing.T) {
 
 func TestMemoryWithTenTimesTheFile(t *testing.T) {
 	t.Parallel()
-	_, url := startNATS(t, 1, "")
+	_, url := startNATS(t, 1)
 	wantFlat(t, pick(15_000, 500_000), func(events int) int {
 		s := startServe(t, "--roles", "ingest", "--nats-url", url)
 		file, err := os.Create(filepath.Join(t.TempDir(), "events.json"))

@@ -17,7 +17,7 @@ import (
 
 func TestTwoOfEachRoleOnANATSCluster(t *testing.T) {
 	t.Parallel()
-	nodes, url := startNATS(t, 3, "")
+	nodes, url := startNATS(t, 3)
 	store, wait := startClickHouse(t), moments()
 	roles := map[string][]*serve{}
 	for _, role := range []string{"worker", "worker", "ingest", "ingest", "ui", "ui"} {

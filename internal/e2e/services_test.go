@@ -137,8 +137,8 @@ func newClickHouse(t *testing.T, dataDir, addr string, env ...string) *clickhous
 
 func startClickHouse(t *testing.T) *clickhouse { return newClickHouse(t, t.TempDir(), freeAddr()) }
 
-// startNATS starts a server, or a cluster, with any more lines of configuration.
-func startNATS(t *testing.T, nodes int, more string) (servers map[string]*process, url string) {
+// startNATS starts a server, or a cluster.
+func startNATS(t *testing.T, nodes int) (servers map[string]*process, url string) {
 	var urls, routes []string
 	for range nodes {
 		urls, routes = append(urls, "nats://"+freeAddr()), append(routes, "nats://"+freeAddr())
@@ -148,7 +148,7 @@ func startNATS(t *testing.T, nodes int, more string) (servers map[string]*proces
 	servers = map[string]*process{}
 	for i := range nodes {
 		name, dir := fmt.Sprint("n", i), t.TempDir()
-		config := fmt.Sprintf("server_name: %s\nlisten: %q\njetstream { store_dir: %q, sync_interval: always }\n%s\n", name, urls[i][len("nats://"):], dir, more)
+		config := fmt.Sprintf("server_name: %s\nlisten: %q\njetstream { store_dir: %q, sync_interval: always }\n", name, urls[i][len("nats://"):], dir)
 		if nodes > 1 {
 			config += fmt.Sprintf(`cluster { name: test, listen: %q, routes: ["%s"] }`, routes[i][len("nats://"):], strings.Join(routes, `","`))
 		}

@@ -10,11 +10,10 @@ import (
 )
 
 // servePages serves the dashboards.
-func (s *Server) servePages(mux *http.ServeMux, firing func() []alerts.Alert) error {
+func (s *Server) servePages(mux *http.ServeMux, firing func() []alerts.Alert) {
 	ui.Register(mux, ui.Options{
 		Conn: s.Store.Conn, Dashboards: dashboards.All(s.options.Config.Alerts.Objectives()), Firing: firing,
 		Now: time.Now, QueryTimeout: 10 * time.Second,
 		IngestURL: s.IngestURL, IngestNeedsToken: len(s.options.IngestTokens) > 0,
 	})
-	return nil
 }

@@ -27,9 +27,7 @@ func (s *Server) uiHandler() (http.Handler, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := s.servePages(private, firing); err != nil {
-			return nil, err
-		}
+		s.servePages(private, firing)
 	}
 
 	mux := http.NewServeMux()
