@@ -68,6 +68,9 @@ func TestAnOrdinaryWeekPagesNobody(t *testing.T) {
 
 	times := append(instants(0, 7*day, 10), born+minute, tripled+4*minute)
 	for i, now := range times {
+		if *full && now%(6*hour) == 0 {
+			t.Log("reached", now)
+		}
 		for _, rule := range alerts.Rules {
 			// The other rules look at an hour or more.
 			if rule.HasSQL() && (rule.Every < minute || i%5 == 0) {

@@ -90,9 +90,9 @@ type world struct {
 func simulate(t testing.TB, seed uint64, detailFrom time.Duration, flows ...[]flow) *world {
 	t.Helper()
 	store, readerURL := stacktest.Store(t)
-	exec := func(sql string, args ...any) {
+	exec := func(sql string) {
 		t.Helper()
-		stacktest.Must(t, store.Conn.Exec(t.Context(), sql, args...))
+		stacktest.Must(t, store.Conn.Exec(t.Context(), sql))
 	}
 	insert := func(table string, fill func(add func(...any) error, column func(int, any) error) error) {
 		batch, err := store.Conn.PrepareBatch(t.Context(), "INSERT INTO "+table)
@@ -119,7 +119,8 @@ func simulate(t testing.TB, seed uint64, detailFrom time.Duration, flows ...[]fl
 	var ids, times, counts []uint32
 	for i, f := range all {
 		r := rand.New(rand.NewPCG(seed, uint64(i)))
-		for at, step := f.from, 5*second; at < f.until; at += step {
+		var step time.Duration
+		for at := f.from; at < f.until; at += step {
 			if step = cmp.Or(f.period, 5*second); f.period == 0 && at+hour <= min(detailFrom, f.until) && at%hour == 0 {
 				step = hour
 			}
