@@ -7,16 +7,19 @@ import (
 	"crypto/subtle"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"time"
 
 	"github.com/ClickHouse/ch-go/proto"
+	"github.com/ClickHouse/clickhouse-go/v2"
 )
 
 // relay passes connections on to the engine until the listener is closed. Unlike a
-// ClickHouse server, the engine aborts on a failed login, and on a connection that
-// is reset between queries, as a cancelled query's is. The relay lets neither reach it.
+// ClickHouse server, the engine aborts on a login that fails, by its password or its
+// database, and on a connection that is reset between queries, as a cancelled
+// query's is. The relay lets neither reach it.
 func (e *Engine) relay() {
 	for {
 		client, err := e.listener.Accept()
@@ -55,7 +58,7 @@ func (e *Engine) relayOne(client net.Conn) {
 	_, _ = io.Copy(io.Discard, engine)
 }
 
-// admit checks the password in a client's hello, and returns the bytes that it read.
+// admit checks the login in a client's hello, and returns the bytes that it read.
 func (e *Engine) admit(client net.Conn) (hello []byte, ok bool) {
 	const maxHello = 4096
 	var read bytes.Buffer
@@ -78,12 +81,24 @@ func (e *Engine) admit(client net.Conn) (hello []byte, ok bool) {
 			texts = append(texts, string(text))
 		}
 	}
-	if want, known := e.passwords[texts[2]]; known && subtle.ConstantTimeCompare([]byte(want), []byte(texts[3])) == 1 {
-		return read.Bytes(), true
+	refuse := func(code proto.Error, message string) ([]byte, bool) {
+		var refusal proto.Buffer
+		proto.ServerCodeException.Encode(&refusal)
+		(&proto.Exception{Code: code, Name: "DB::Exception", Message: message}).EncodeAware(&refusal, 0)
+		_, _ = client.Write(refusal.Buf)
+		return nil, false
 	}
-	var refusal proto.Buffer
-	proto.ServerCodeException.Encode(&refusal)
-	(&proto.Exception{Code: proto.ErrAuthenticationFailed, Name: "DB::Exception", Message: "Authentication failed: wrong user or password"}).EncodeAware(&refusal, 0)
-	_, _ = client.Write(refusal.Buf)
-	return nil, false
+	database, user, password := texts[1], texts[2], texts[3]
+	if want, known := e.passwords[user]; !known || subtle.ConstantTimeCompare([]byte(want), []byte(password)) != 1 {
+		return refuse(proto.ErrAuthenticationFailed, "Authentication failed: wrong user or password")
+	}
+	if database != "" {
+		err := e.exec(e.hangUp, fmt.Sprintf("SELECT throwIf(count() = 0) FROM system.databases WHERE name = unhex('%x')", database))
+		if thrown, ok := errors.AsType[*clickhouse.Exception](err); ok && thrown.Code == int32(proto.ErrFunctionThrowIfValueIsNonZero) {
+			return refuse(proto.ErrUnknownDatabase, fmt.Sprintf("Database %q does not exist", database))
+		} else if err != nil {
+			return nil, false
+		}
+	}
+	return read.Bytes(), true
 }
