@@ -31,14 +31,16 @@ type ruleFile struct {
 	Waits    List[string] `yaml:"waits"`
 	// Demands are phrases that start with an allowance and end with the amount asked for.
 	Demands List[string] `yaml:"demands"`
+	// Attempts are phrases that the object of a failed action follows.
+	Attempts List[string] `yaml:"attempts"`
 }
 
 // A rulebook is all the built-in files together.
 type rulebook struct {
-	language                 phrase.Language
-	units                    map[string]time.Duration
-	statuses, waits, demands []string
-	rules                    []Rule
+	language                           phrase.Language
+	units                              map[string]time.Duration
+	statuses, waits, demands, attempts []string
+	rules                              []Rule
 }
 
 var builtIn = sync.OnceValues(func() (*rulebook, error) {
@@ -82,6 +84,7 @@ func (b *rulebook) load(path string) error {
 	}
 	b.statuses = append(b.statuses, file.Statuses...)
 	b.demands = append(b.demands, file.Demands...)
+	b.attempts = append(b.attempts, file.Attempts...)
 	b.waits = append(b.waits, file.Waits...)
 	for _, r := range file.Rules {
 		r.file = path

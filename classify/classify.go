@@ -4,7 +4,8 @@
 // It works in two stages. Unwrapping peels envelopes (SSE, JSON-RPC, tool
 // results, API bodies, stack traces, error pages) into facts: messages, codes,
 // a status, a wait. Deciding matches rules against those facts in one pass and
-// takes the category with the weightiest evidence. With none it says Unknown.
+// takes the category with the weightiest evidence. Where that is weak or absent,
+// a small linear model may name the cause. If it abstains too, the verdict is Unknown.
 //
 // The package uses no network, file or clock. Time is linear in the input, of
 // which it reads at most MaxEvidenceBytes.
@@ -16,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcp-faultline/faultline/classify/linear"
 	"github.com/mcp-faultline/faultline/classify/phrase"
 )
 
@@ -28,6 +30,7 @@ type Classifier struct {
 	wordless []int32         // and if they do not
 	vacuous  int32           // the set of words that name no cause
 	units    map[string]time.Duration
+	model    func() *linear.Model // trained when it is first needed
 	trials   sync.Pool
 }
 
@@ -39,11 +42,21 @@ func (c *Classifier) Classify(e Evidence) Verdict {
 	e = e.bounded()
 	t := c.trials.Get().(*trial)
 	defer c.trials.Put(t)
-	c.judge(t, &e)
-	return c.verdict(t, c.winner(t))
+	winner, g := c.decide(t, &e)
+	return c.verdict(t, winner, g)
 }
 
-func (c *Classifier) verdict(t *trial, winner int32) Verdict {
+// decide returns the rule that wins, or -1 and the model's guess.
+func (c *Classifier) decide(t *trial, e *Evidence) (int32, guess) {
+	c.judge(t, e)
+	winner := c.winner(t)
+	if g := c.guess(t, winner, e.Tool); g.category != "" {
+		return -1, g
+	}
+	return winner, guess{}
+}
+
+func (c *Classifier) verdict(t *trial, winner int32, g guess) Verdict {
 	v := Verdict{Category: Unknown, Basis: BasisNone, Status: t.status, Details: t.details}
 	deciding := -1
 	if winner >= 0 {
@@ -52,6 +65,8 @@ func (c *Classifier) verdict(t *trial, winner int32) Verdict {
 		if r.hasWording() {
 			deciding = m.passage
 		}
+	} else if g.category != "" {
+		v.Category, v.Basis = g.category, BasisModel
 	}
 	if v.Category == Unknown {
 		v.Basis = BasisNone

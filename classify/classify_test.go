@@ -97,6 +97,11 @@ func TestEnvelopes(t *testing.T) {
 	f("Error: socket hang up\n    at Timeout._onTimeout (/app/notFound.js:404:1)", ConnectionLost, 0, "socket hang up")
 	f("\x1b[1;31mTimed out\x1b[0m", Timeout, 0, "Timed out")
 	f("{\"error\":\"Sesio\u0301n\u00a0caducada\"}", SessionExpired, 0, "Sesión caducada")
+	f("PUT https://a.example/tags: 422 Rejected [{Resource:Tag Field: Message:That tag already exists}]", Conflict, 422, "That tag already exists")
+	f(`{"code":"E12","whatHappened":"The daily limit was reached"}`, QuotaExhausted, 0, "E12: The daily limit was reached")
+	f("Unexpected response code: 503", Unavailable, 503, "Unexpected response code: 503")
+	f("bad status: 502", UpstreamError, 502, "bad status: 502")
+	f("It came back with a status of 429", RateLimited, 429, "It came back with a status of 429")
 	f("panic: oops\n\ngoroutine 1 [running]:\nmain.rateLimit()", InternalError, 0, "panic: oops")
 }
 
@@ -112,6 +117,10 @@ func TestWhatTheCallerSentIsNoEvidence(t *testing.T) {
 	f("", `Failed with arguments: {"message": "connection refused", "status": 503}`, Unknown)
 	f("rate_limit_status", "rate_limit_status went badly", Unknown)
 	f("timeout", "Error executing tool timeout: it went badly", Unknown)
+	f("", "Failed to get the rate limit", Unknown)
+	f("", "Error listing expired certificates: connection refused", Unavailable)
+	f("", "Failed to fetch, rate limited", RateLimited)
+	f("", "Failed to fetch because timeout", Timeout)
 	f("", "Ticket 404 not found", NotFound)
 	f("", "Order not found: 402", NotFound)
 	f("", "No such shipment: 429", NotFound)
@@ -252,6 +261,23 @@ func TestMessageIsOneBoundedLine(t *testing.T) {
 	}
 }
 
+func TestTerminalCodesAreRemovedWhole(t *testing.T) {
+	for text, want := range map[string]string{
+		"\x1b[1;32mtimed\x1b[0m out\x1b[2K":                      "timed out",
+		`{"message":"\u001b[32mtimed\u001b[39m out"}`:            "timed out",
+		`{'message': '\x1b[32mtimed\x1b[0m out'}`:                "timed out",
+		`{"unfamiliar":"\u001b[32mtimed\u001b[39m out"}`:         "timed out",
+		`\u001b[32mtimed\033[0m out`:                             "timed out",
+		"[32mtimed[39m out":                                      "timed out",
+		"\x1b]8;;https://a.example\x07timed\x1b]8;;\x07 out":     "timed out",
+		"rate(errors[5m]) and max(up[30m:1m]) in a[1] timed out": "rate(errors[5m]) and max(up[30m:1m]) in a[1] timed out",
+	} {
+		if got := defaults().Classify(Evidence{Error: text}).Message; got != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
 func TestConcurrentCallsDoNotMix(t *testing.T) {
 	var group sync.WaitGroup
 	for text, want := range map[string]Category{"timed out": Timeout, `{"status":429}`: RateLimited, "no such row": NotFound, "hmm": Unknown} {
@@ -299,6 +325,22 @@ func BenchmarkHostile(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkGuess is the cost of a failure that no rule knows.
+func BenchmarkGuess(b *testing.B) {
+	c, e := defaults(), Evidence{Error: "Somebody has the scanner at the moment, hold on"}
+	c.Classify(e)
+	b.ReportAllocs()
+	for b.Loop() {
+		c.Classify(e)
+	}
+}
+
+func BenchmarkTrain(b *testing.B) {
+	for b.Loop() {
+		defaults().train()
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcp-faultline/faultline/classify/phrase"
 )
@@ -18,9 +19,10 @@ const (
 	partUnless
 	partCount
 
-	labelStatus = -1
-	labelWait   = -2
-	labelDemand = -3
+	labelStatus  = -1
+	labelWait    = -2
+	labelDemand  = -3
+	labelAttempt = -4
 )
 
 // A rule is a Rule made ready to match.
@@ -58,13 +60,23 @@ func New(config Config) (*Classifier, error) {
 			return nil, fmt.Errorf("%s: rule %q: %w", r.source(), r.title(), err)
 		}
 	}
-	if err := cmp.Or(c.addPhrases(book.statuses, labelStatus), c.addPhrases(book.waits, labelWait), c.addPhrases(book.demands, labelDemand)); err != nil {
+	if err := cmp.Or(c.addPhrases(book.statuses, labelStatus), c.addPhrases(book.waits, labelWait),
+		c.addPhrases(book.demands, labelDemand), c.addPhrases(book.attempts, labelAttempt)); err != nil {
 		return nil, err
 	}
 	if c.vacuous, err = c.phrases.Set("<vacuous>"); err != nil {
 		return nil, err
 	}
+	for _, name := range slices.Sorted(maps.Keys(book.language.Ideas)) {
+		if name == "vacuous" {
+			continue
+		}
+		if err := c.phrases.NoteIdea(name); err != nil {
+			return nil, err
+		}
+	}
 	c.phrases.Finish()
+	c.model = sync.OnceValue(c.train)
 	c.trials.New = func() any { return &trial{marks: make([]mark, len(c.rules))} }
 	return c, nil
 }

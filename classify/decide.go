@@ -24,6 +24,8 @@ const (
 	// The other rules for a category add a little to its best: enough to settle a
 	// tie, too little for many vague words to outvote one stated cause.
 	supportShare, mostSupport = 0.1, 5
+	// A longer match at the object of an attempt is a statement about it.
+	mostObjectWords = 2
 )
 
 // A mark is what the text of one failure says about one rule.
@@ -44,6 +46,9 @@ type trial struct {
 	marked  []int32 // the rules whose marks are not zero
 	matched []int32 // the rules whose every condition holds, in the order written
 	buffer  []byte
+
+	features []uint32
+	odds     []float32 // by category
 
 	vendor   string // the last that was asked about
 	isVendor bool
@@ -94,15 +99,21 @@ func (t *trial) mark(rule int32) *mark {
 	return m
 }
 
-func (c *Classifier) readPassage(t *trial, index int, tool string) {
-	p := &t.passages[index]
+func (c *Classifier) read(t *trial, p *passage, tool string) {
 	if p.role.isCode() {
 		c.phrases.ReadCode(&t.text, p.text)
 	} else {
 		c.phrases.Read(&t.text, p.text, tool)
 	}
+}
+
+func (c *Classifier) readPassage(t *trial, index int, tool string) {
+	p := &t.passages[index]
+	c.read(t, p, tool)
 	var status phrase.Token
-	for _, match := range c.phrases.Find(&t.text) {
+	matches := c.phrases.Find(&t.text)
+	object := objectOfAttempt(p.text, t.text.Tokens, matches)
+	for _, match := range matches {
 		tokens := t.text.Tokens[match.Start:match.End]
 		switch rule := match.Label / partCount; {
 		case match.Label == labelStatus:
@@ -115,6 +126,7 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 			allowed, _, _ := cutNumber(p.text[tokens[slices.IndexFunc(tokens, phrase.Token.IsNumber)].Start:])
 			asked, _, _ := cutNumber(p.text[tokens[len(tokens)-1].Start:])
 			t.signalIf(allowed > 0 && asked > allowed, signalOverAllowance)
+		case match.Label == labelAttempt, match.Start == object && match.End <= object+mostObjectWords && match.Label%partCount == partText:
 		case match.Label%partCount == partWith:
 			t.mark(rule).with = true
 		case match.Label%partCount == partUnless:
@@ -147,6 +159,21 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 		}
 	}
 	p.vacuous = c.phrases.Covers(&t.text, c.vacuous)
+}
+
+// objectOfAttempt returns the token at which "rate limit" starts in "Failed to get rate limit", or -1.
+// Those words say what was tried, and not why it failed.
+func objectOfAttempt(text string, tokens []phrase.Token, matches []phrase.Match) int {
+	for _, match := range matches {
+		if match.Label != labelAttempt {
+			continue
+		}
+		verb, next := tokens[match.End-1], tokens[match.End]
+		if verb.End < next.Start && next.Start < next.End && !strings.ContainsAny(text[verb.End:next.Start], ",([") && !strings.HasPrefix(text[next.Start:], "due ") {
+			return match.End
+		}
+	}
+	return -1
 }
 
 // isInner prefers the last status of the first sentence that has one: wrappers write theirs first.

@@ -17,6 +17,8 @@ type Explanation struct {
 	Signals []string `json:"signals,omitempty"`
 	// Rules are those that matched: the winner first, then by score.
 	Rules []RuleMatch `json:"rules,omitempty"`
+	// Probability is the model's for the category, if the model decided.
+	Probability float64 `json:"probability,omitempty"`
 }
 
 // A Passage is a piece of evidence. Its role is message, code, aside or class.
@@ -52,9 +54,9 @@ func (c *Classifier) Explain(e Evidence) Explanation {
 	e = e.bounded()
 	t := c.trials.Get().(*trial)
 	defer c.trials.Put(t)
-	c.judge(t, &e)
-	winner := c.winner(t)
-	x.Verdict, x.Layers = c.verdict(t, winner), append(x.Layers, t.envelopes...)
+	winner, g := c.decide(t, &e)
+	x.Probability = math.Round(float64(g.probability)*100) / 100
+	x.Verdict, x.Layers = c.verdict(t, winner, g), append(x.Layers, t.envelopes...)
 	for _, p := range t.passages {
 		x.Passages = append(x.Passages, Passage{[]string{"message", "code", "aside", "class"}[p.role], tidy(p.text)})
 	}

@@ -114,7 +114,7 @@ func (t *trial) join(parts []*passage) string {
 
 // tidy makes a message one bounded line of valid text, with no control characters to upset a terminal.
 func tidy(message string) string {
-	message = head(message, 2*MaxMessageBytes)
+	message = withoutColours(head(message, 2*MaxMessageBytes))
 	for i := range len(message) {
 		if c := message[i]; c < ' ' || c >= 0x7f {
 			isBlank := func(r rune) bool { return r <= ' ' || r >= 0x7f && r <= 0xa0 }

@@ -107,18 +107,6 @@ func (f *facts) withoutNoise(s string) string {
 	return kept.String()
 }
 
-// withoutColours drops a terminal's colour codes, whose last letter would join the word after it.
-func withoutColours(s string) string {
-	if strings.IndexByte(s, 0x1b) < 0 {
-		return s
-	}
-	parts := strings.Split(s, "\x1b[")
-	for i := 1; i < len(parts); i++ {
-		parts[i] = strings.TrimPrefix(strings.TrimLeft(parts[i], "0123456789;"), "m")
-	}
-	return strings.Join(parts, "")
-}
-
 func isRemark(line string) bool {
 	_, found := cutAnyPrefix(line, []string{
 		"For further information visit", "For more information check", "During handling of the above exception",

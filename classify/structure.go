@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,15 +16,19 @@ import (
 func (f *facts) readStructure(root int, at place) {
 	known := len(f.passages)
 	f.readMember(root, memberErrors, at, true)
-	if len(f.passages) > known {
+	if slices.ContainsFunc(f.passages[known:], func(p passage) bool { return !p.role.isCode() }) {
 		return
 	}
-	// No member had a familiar name: any sentence is better than nothing.
+	// No message had a familiar name: any sentence is better than nothing.
 	for i := root; i < f.nodes[root].End; i++ {
 		if n := &f.nodes[i]; memberNamed(n.Key) == memberEcho {
 			i = n.End - 1
 		} else if n.Kind == loose.String && strings.Contains(n.Text(), " ") {
 			f.add(roleAside, n.Text(), at)
+		} else if n.Kind == loose.Bare {
+			// Go prints a struct without commas, so its first value runs on over the rest.
+			_, message, _ := strings.Cut(n.Text(), " Message:")
+			f.add(roleMessage, message, at)
 		}
 	}
 }

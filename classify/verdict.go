@@ -8,6 +8,7 @@ const (
 	BasisCode      Basis = "code"      // a machine code, such as "rate_limited" or -32602
 	BasisText      Basis = "text"      // the wording of a message
 	BasisStatus    Basis = "status"    // an HTTP status
+	BasisModel     Basis = "model"     // wording that no rule is sure of, but that resembles known errors
 	BasisUnmatched Basis = "unmatched" // there is text, and no rule knows it: write a rule
 	BasisNone      Basis = "none"      // the emitter gave no cause: fix the telemetry
 )

@@ -66,7 +66,9 @@ type Matcher struct {
 }
 
 type term struct {
-	sets      bitset // nil if it is only the start of a longer term
+	sets      bitset   // nil if it is only the start of a longer term
+	ideas     []uint32 // hashes of the names of those that it expresses
+	stem      uint32   // if it is one word
 	hasLonger bool
 }
 
@@ -121,8 +123,9 @@ func (m *Matcher) newTerm() symbol {
 }
 
 func (m *Matcher) learn(word string) entry {
-	m.words[word] = entry{first: m.newTerm()}
-	return m.words[word]
+	e := entry{first: m.newTerm()}
+	m.words[word], m.terms[e.first].stem = e, stemOf([]byte(word))
+	return e
 }
 
 // Add makes Find report the phrase under the label.

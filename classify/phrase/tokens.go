@@ -41,12 +41,14 @@ const maxWord = 48
 type entry struct {
 	first, second            symbol // "ratelimit" is two words
 	after, becomes           symbol // "not" after "can" is one
+	stem                     uint32 // of a word that no phrase has
 	filler, reports, advises bool
 }
 
 // A Token is a word, a masked value or a break.
 type Token struct {
 	word, class symbol
+	stem        uint32
 	span        int32 // how many tokens the class covers
 	// Start and End are byte offsets in the text.
 	Start, End int32
@@ -145,7 +147,7 @@ func (t *Text) add(e entry, class symbol) {
 		return
 	}
 	token := t.at
-	token.word, token.class = e.first, class
+	token.word, token.class, token.stem = e.first, class, e.stem
 	t.Tokens = append(t.Tokens, token)
 	if e.second != 0 {
 		token.word = e.second
@@ -293,8 +295,12 @@ func (m *Matcher) lookup(word string) entry {
 	var buffer [maxWord]byte
 	folded := appendFolded(buffer[:0], word)
 	e, known := m.words[string(folded)]
-	if !known && m.learning {
+	switch {
+	case known:
+	case m.learning:
 		e = m.learn(string(folded))
+	default:
+		e.stem = stemOf(folded)
 	}
 	return e
 }

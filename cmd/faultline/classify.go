@@ -192,6 +192,9 @@ func (p *verdictPrinter) printExplanation(x *classify.Explanation) {
 		p.printLine("found", passage.Role+": "+passage.Text)
 	}
 	p.printLine("signals", strings.Join(x.Signals, ", "))
+	if x.Probability > 0 {
+		p.printLine("won", fmt.Sprintf("%s: the model, with probability %.2f", x.Verdict.Category, x.Probability))
+	}
 	for _, rule := range x.Rules {
 		label, text := "matched", fmt.Sprintf("%s %g: %s (%s)", rule.Category, rule.Score, rule.Name, rule.Source)
 		if rule.Won {

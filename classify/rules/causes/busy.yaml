@@ -1,5 +1,5 @@
 ideas:
-  busy: [busy, occupied]
+  busy: [busy]
   working: [in progress, processing, being processed, running, ongoing, underway, in flight, pending, executing, building, indexing, syncing, updating]
   another: [another, other, previous, concurrent]
 rules:
@@ -13,12 +13,16 @@ rules:
       - locked by|for
       - <cannot>|error|waiting_to acquire|obtain|get|acquiring|set .. lock
       - lock ~ <timeout>|held|contention|wait|not_available|conflict
-      - <cannot> lock
+      - <cannot> lock -issue|thread|conversation|account|user|door
       - in_use|used|held|opened .. by <another>
       - cannot serialize access
       - serialization failure
       - too much contention
       - sqlstate (^) 40001
+      - lock_file|lockfile .. exist|present|held
+      - <another> git process
+      - rejected by callee
+      - conflict with recovery
     code: [EBUSY, ETXTBSY, SQLITE_BUSY, SQLITE_LOCKED, 40P01, 55P03, ER_LOCK_DEADLOCK, ER_LOCK_WAIT_TIMEOUT, ORA-00054, UNABLE_TO_LOCK_ROW, P2034, WriteConflict, TransactionConflict]
     examples: [The table is locked, Lock wait timeout exceeded, The file is being used by another process]
 
@@ -49,13 +53,17 @@ rules:
       - index|result|report|export|file|data|job|task|video|resource|media not_ready|not_yet_ready
       - compiling|reloading|recompiling|indexing ... wait|try_again|retry
       - wait .. to finish|complete
+      - already .. in_progress|in_process
+      - task|order|operation|job in_process
+      - still transcoding|uploading|converting|computing
+      - being submitted|recorded|computed|transcoded|uploaded
     unless: [<service> still initializing|loading, <timeout>]
     examples: [The index is still being built, The export is not ready]
 
   - name: a word for locked
     category: busy
     weight: 40
-    text: [locked, in progress]
+    text: [locked, in progress, occupied]
     examples: [Locked]
 
   - name: conflict that asks for a retry

@@ -18,7 +18,7 @@ rules:
   - name: request cancelled
     category: cancelled
     weight: 56
-    text: ["request|context|operation|call|execution|tool (<quoted>|<name>|<id>|<number>) cancelled", ^ cancelled $, cancelled error|exception, request interrupted]
+    text: ["request|context|operation|call|execution|tool (<quoted>|<name>|<id>|<number>) cancelled", ^ cancelled $, cancelled error|exception, request interrupted, task|job (<quoted>|<id>) cancelled]
     unless: [<timeout>|deadline, already]
     examples: [context canceled, asyncio.CancelledError]
     counterexamples: [The request was canceled due to the configured timeout of 100 seconds]

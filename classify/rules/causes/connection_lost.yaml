@@ -38,7 +38,15 @@ rules:
       - stream error (^) stream id
       - stream ... retrie|reconnect|reconnection
       - type error ^ terminated
-    code: [ERR_HTTP2_STREAM_CANCEL, ERR_HTTP2_STREAM_ERROR, ERR_STREAM_PREMATURE_CLOSE, ERR_EMPTY_RESPONSE, ReadError, RemoteProtocolError, ChunkedEncodingError, NoHttpResponseException, EOFException, EOFError]
+      - eof detected|occurred|received|encountered
+      - abnormal closure
+      - bad record mac
+      - websocket ^ close <number>
+      - response (payload|body) not completed
+      - no close frame
+      - reconnection|reconnect attempt .. <exceeded>|<spent>
+    code: [ERR_HTTP2_STREAM_CANCEL, ERR_HTTP2_STREAM_ERROR, ERR_STREAM_PREMATURE_CLOSE, ERR_EMPTY_RESPONSE, ReadError, RemoteProtocolError, ChunkedEncodingError, NoHttpResponseException, EOFException, EOFError,
+      TransferEncodingError, ClientPayloadError, ConnectionClosedError]
     examples: [The call ended before a response arrived, unexpected EOF]
 
   - name: nothing to write to
@@ -50,6 +58,8 @@ rules:
       - operation on closed
       - <cannot> write .. stdin|pipe
       - transport send|receive|read|write error
+      - websocket|socket not open|writable
+      - proxy|client|rpc disposed
     code: [WriteError]
     examples: [I/O operation on closed file]
 
@@ -61,6 +71,7 @@ rules:
       - server|process .. died|killed|unexpectedly
       - server process failed
       - sigkill|sigterm|sigsegv|oom_killed
+      - runner|worker|kernel process terminated|exited|died
     examples: [The server process exited unexpectedly]
 
   - {name: a word for disconnection, category: connection_lost, weight: 42, text: [disconnected, ^ terminated $, process exited], examples: [Disconnected]}

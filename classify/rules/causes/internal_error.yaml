@@ -78,7 +78,7 @@ rules:
   - name: the machine is out of something
     category: internal_error
     weight: 78
-    text: [out_of|not_enough memory, <cannot> allocate memory, heap space|limit, no space left, disk full, too many open file, disk image malformed, database .. corrupt|corrupted]
+    text: [out_of|not_enough memory, <cannot> allocate memory, heap space|limit, no space left, disk full, too many open file, disk image malformed, database .. corrupt|corrupted, more (system) memory ... available]
     code: [ENOMEM, ENOSPC, EMFILE]
     examples: [No space left on device]
 
@@ -101,9 +101,12 @@ rules:
       - on our end|side
       - database error
       - ^ internal $
+      - something went wrong on|at end|side
+      - internal issue
+      - unexpected|inconsistent (internal) state
     examples: [Internal Server Error]
 
-  - {name: unexpected error, category: internal_error, weight: 18, text: [unexpected error|exception], examples: [An unexpected error occurred]}
+  - {name: unexpected error, category: internal_error, weight: 18, text: [unexpected (system) error|exception, system error], examples: [An unexpected error occurred]}
 
   - name: a stack trace
     category: internal_error
@@ -111,3 +114,62 @@ rules:
     when: stack_trace
     unless: [task group]
     examples: ["Traceback (most recent call last):\n  File \"a.py\", line 1\nRuntimeError: boom"]
+
+  - name: a runtime misused
+    category: internal_error
+    weight: 85
+    text:
+      - different|another (event) loop
+      - running asyncio
+      - asgi message
+      - offset naive
+      - illegal invocation
+      - body .. already read|used|consumed
+      - controller|reader|generator already closed|executing|released
+      - readable_stream locked
+      - same thread
+      - json object must str
+      - sequence item <number>
+      - bytes like object
+      - <quoted> operator to search
+      - cannot invoke <quoted> because
+      - cast object of type
+      - key (<quoted>) not present in dictionary
+      - context .. outside (of) request|application
+      - outside of request|application context
+      - no active context
+      - on behalf of different request
+      - subclass|subclasse must implement|override
+      - instantiate abstract
+      - invalid pointer|memory
+      - double free
+      - cannot pickle
+      - coroutine|async_generator|generator object|raised|ignored
+      - send on closed channel
+      - already borrowed
+      - cannot schedule new future
+      - truth value .. ambiguous
+      - dictionary update sequence
+      - argument must .. not <quoted> $
+      - maximum update depth
+      - window|document|navigator|process|buffer|self|dirname not defined
+      - attempt to add|subtract|multiply|divide with|by overflow|zero
+      - nullable object
+      - resolve service for type
+      - greenlet
+      - inside asyncio loop
+      - while flushing
+    examples: [The generator is already executing, The future belongs to a different loop]
+
+  - name: it calls itself a bug
+    category: internal_error
+    weight: 62
+    text:
+      - <cannot>|error marshal|marshaling|marshalling|serialize|serializing|stringify
+      - should never|not happen|occur|reached
+      - report .. bug
+      - likely|probably bug
+      - stale file handle
+      - input output error
+    code: [EIO, ESTALE]
+    examples: [Could not marshal the list, This should never happen]

@@ -53,6 +53,15 @@ rules:
       - not_null|check|foreign_key constraint failed
       - <invalid>|<expired> .. page|pagination|cursor|continuation|sync|next token
       - <invalid>|<expired> (pagination) cursor
+      - start|end|from|to date|time .. after|before .. start|end|from|to
+      - date|time in past|future $
+      - not meet .. requirement|criteria|constraint
+      - input|argument|parameter .. not match|conform .. schema
+      - value|parameter|quantity|amount exceed .. upper|maximum limit|value
+      - not allowed to empty|null|blank
+      - not well formed
+      - not satisfiable
+      - exceed grid limit
     code: [EINVAL, ENAMETOOLONG, ERR_INVALID_ARG_VALUE, ERR_INVALID_URL, ZodError, too_small, too_big, BAD_USER_INPUT, "22003", "23502", "23503", "23514"]
     examples: [The timeout must be at most 60, Invalid next page token, 'null value in column "sku" violates not-null constraint']
 
@@ -75,7 +84,13 @@ rules:
       - only|exactly|at_least one of .. <required>|allowed|specified|provided|set|must
       - either .. or .. <required>|must|provided
       - provide|specify|pass|supply either|one_of|at_least|exactly
-    code: ["42703", ER_BAD_FIELD_ERROR, ORA-00904]
+      - cannot|not both
+      - <argument> .. cannot modified|changed|updated|overridden|set
+      - <argument> .. more_than_once|twice|multiple_times
+      - duplicate parameter|argument|field|column|property|header
+      - may|can only specify|provide|pass|supply
+      - nonexisting|nonexistent field|property|column
+    code: ["42703", ER_BAD_FIELD_ERROR, ORA-00904, immutable_field]
     examples: [since and cursor are mutually exclusive, 'column "nme" does not exist', Provide either a path or a URL]
 
   - name: query does not parse
@@ -97,8 +112,13 @@ rules:
       - group by clause
       - compilation|binder error
       - unterminated quoted|group|regex
-    code: [GRAPHQL_VALIDATION_FAILED, GRAPHQL_PARSE_FAILED, "42601", "42883", "42803", "42702", ER_PARSE_ERROR, ORA-00936, ORA-00933]
-    unless: [json at|input|parse, valid json]
+      - cast|conversion|coercion .. failed for|when|from
+      - group by expression
+      - <cannot> parse entity|entities|markdown|markup|html
+      - sort|filter|restriction .. too_complex
+    code: [GRAPHQL_VALIDATION_FAILED, GRAPHQL_PARSE_FAILED, "42601", "42883", "42803", "42702", ER_PARSE_ERROR, ORA-00936, ORA-00933,
+      ORA-00979, ORA-00937, ORA-00907, ORA-01756, CastError, InefficientFilter]
+    unless: [json at|input|parse, valid json, went wrong]
     examples: ['syntax error at or near "FORM"', "Error in the JQL Query: expecting operator", 'Cannot query field "nme" on type "User"']
 
   - name: matches too much
@@ -126,7 +146,7 @@ rules:
     weight: 46
     text:
       - <invalid> <record>|<type>|<quoted>|<name>|uri|time|phone|json|data|character|amount|currency|address|type|body|payload|language|action
-      - <invalid> .. id|name|path|url|request|range
+      - <invalid> .. id|name|path|url|range
       - <unknown>|<unsupported> .. type|format|mode|sort|order|unit|language|locale|timezone|currency|level|category|status|kind|metric|dimension|style|size|extension
       - <required> $
       - <quoted>|<name> <required>|<missing>|<invalid>
@@ -146,16 +166,23 @@ rules:
       - argument exception|error
       - take <number> .. argument
       - unprocessable
+      - <quoted>|<argument> .. cannot parsed|decoded|interpreted
+      - <cannot> extract|determine|parse|derive .. from url|link|input|string
+      - only support|accept
+      - immutable
     unless: &parser [unexpected token ... json, invalid character ... looking_for|after, went wrong]
     examples: [Invalid date, "title: Required", Unsupported file type, No recipient provided]
+
+  # Vendors put this label on any 400, so it says no more than the status.
+  - {name: invalid request, category: invalid_arguments, weight: 38, text: [<invalid> .. request], examples: [invalid_request_error]}
 
   - name: a word for invalid
     category: invalid_arguments
     weight: 40
     text:
-      - <invalid> -gateway
-      - <required>|<missing>|not_recognized|unrecognized|must|expect|can_only|please_provide|please_specify|ambiguous
-      - should -retry|try|not_happen|contact|never
+      - <invalid> -gateway|happened
+      - required|mandatory|<missing>|not_recognized|unrecognized|must|expect|can_only|please_provide|please_specify|ambiguous
+      - should -retry|try|not_happen|contact|never|resolve|work|wait|recover|back|available
     unless: *parser
     examples: [That timezone is invalid here, "Internal error: size must be <= 100"]
 

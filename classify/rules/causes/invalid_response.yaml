@@ -33,6 +33,10 @@ rules:
       - array schema|type .. must|missing item
       - <unsupported> .. json schema
       - tool name must unique
+      - tool name must|should|exceed|too_long
+      - compiling|compile schema
+      - unknown format .. in schema
+      - tool name <quoted> .. invalid_character|character_long
     examples: ["Invalid schema for function 'search': array items are missing"]
 
   - name: result's fields rejected by the client
@@ -54,7 +58,8 @@ rules:
       - not match any variant .. json_rpc_message|server_result|response
       - non json ~ output|response|stdout
       - stdout .. json
-    unless: [end of file, <connection> .. <ended>, <timeout>, <status_line>, oauth|token response]
+    unless: [end of file, <connection> .. <ended>, <timeout>, <status_line>, oauth|token response, upstream|proxy|gateway .. <invalid> response|content,
+      <invalid>|unexpected .. response (code|status) (^) <status>, <invalid>|unexpected .. response ... status|http|code (^) <status>]
     examples: [Failed to parse the server's response]
 
   - name: answer is not what was promised
@@ -71,6 +76,11 @@ rules:
       - response id .. expected|mismatch
       - expect|expected .. response ... received|got
       - return type .. not serializable
+      - handler|tool returned no result|content|response
+      - response neither result
+      - <unsupported> response content_type|format|type
+    unless: [upstream|proxy|gateway .. <invalid> response|content,
+      <invalid>|unexpected .. response (code|status) (^) <status>, <invalid>|unexpected .. response ... status|http|code (^) <status>]
     examples: [The tool returned malformed JSON, There was no result in the response]
 
   # A client parses nothing but the server's messages. A tool's parser could have been reading anything.
@@ -114,3 +124,28 @@ rules:
     text: *unreadable
     with: [list|listing|load|loading|discover|discovering|fetch|fetching|register|registering (mcp) tool, tool list]
     examples: ["could not list tools: cannot unmarshal array into a string"]
+
+  # Whatever is amiss in a schema itself, no choice of arguments will mend it.
+  - name: talk of a tool's definition
+    category: invalid_response
+    weight: 68
+    text:
+      - tool (<quoted>|<name>|<id>) ... parameter|argument|input schema
+      - schema for|of tool|function
+      - json schema .. dialect|draft|keyword
+      - schema must .. json schema
+    with: [<missing>|<invalid>|<unsupported>|incompatible|must|skipped|no]
+    unless: [match|conform|satisfy|validate|validation|against]
+    examples: [The schema of tool lookup has no type]
+
+  - name: met while reading the answer
+    category: invalid_response
+    weight: 70
+    text:
+      - while|when <parse>|deserializing|validating response|result
+      - <mcp_result>
+      - not marked as ignorable
+      - tool result .. cannot parsed|decoded|processed
+      - tool result ... not_match
+    unless: [<connection> .. <ended>, <timeout>, end of file, <status_line>]
+    examples: [Missing field while decoding the response]

@@ -10,7 +10,7 @@ rules:
     weight: 66
     text:
       - can only used|run|called in .. mode
-      - <invalid>|incompatible|current|unexpected|terminal|final|inconsistent (<record>|<state>) state -parameter|code|abbreviation|exception
+      - <invalid>|incompatible|current|terminal|final (<record>|<state>) state -parameter|code|abbreviation|exception
       - <invalid>|current|incompatible (<record>) status -code|value|filter|parameter
       - <invalid>|<denied>|no ~ transition
       - not|must|only .. in .. state|status -code
@@ -25,8 +25,12 @@ rules:
       - no longer editable|open|modified|cancelled|pending
       - not mergeable|editable|cancellable|cancelable|refundable|eligible
       - current transaction aborted
+      - cannot|unable_to close|delete|remove|archive|leave .. last|only|default|primary
+      - previously <state>
+      - while in recovery
+      - transition (<quoted>) not_available|not_possible
     code: [FAILED_PRECONDITION, 25P02, is_archived]
-    unless: [file already closed, <connection> ~ <state>]
+    unless: [file already closed, <connection> ~ <state>, status (^) <status>]
     examples:
       - Cannot edit an archived board
       - This invoice has already been paid
@@ -37,11 +41,15 @@ rules:
     category: invalid_state
     weight: 64
     text:
-      - directory|bucket|folder not empty
       - still in_use|referenced|attached|contain
       - dependent object|record|resource
       - uncommitted|unsaved|unstaged|unmerged|unresolved change|path|file|conflict
       - modal|dialog state|open|present|blocking
+      - cannot|unable_to delete|remove ... used_by|in_use|referenced_by
+      - directory|bucket|folder .. not empty
+      - cannot|unable_to delete|remove ... because .. attached|child|children|dependent|contain
+      - local change ... overwritten
+      - intercept pointer event
     code: [ENOTEMPTY, DependencyViolation]
     examples: [The volume is still attached, You have unsaved changes]
 
@@ -61,6 +69,7 @@ rules:
       - not git repository
       - repository empty
       - nothing to commit|undo|redo
+      - stale snapshot
     unless: [<authentication>|authenticate|<credential>, <variable>, no|not connection|connected, install, <connection> <ended>]
     examples: [Open a workbook first, No document is open, The file has not been read yet]
 
@@ -81,6 +90,11 @@ rules:
       - outside .. window
       - out_of|insufficient stock|inventory
       - archived
+      - outside (of) viewport
+      - not clickable|interactable|focusable
+      - waiting to start
+      - precondition check failed
+      - context incorrect
     examples: [The conversation is closed, Element is not visible, Item is out of stock]
 
   - name: a word for state

@@ -17,7 +17,13 @@ rules:
       - no allowed|valid directory|root
       - api ~ not_enabled|service_disabled
       - api not used in project
-    code: [NoCredentialsError, DefaultCredentialsError, NoRegionError, SERVICE_DISABLED, accessNotConfigured]
+      - <needs> quota project
+      - subscription|provider not registered
+      - identity unknown
+      - disallowed|privileged intent
+    code: [NoCredentialsError, DefaultCredentialsError, NoRegionError, SERVICE_DISABLED, accessNotConfigured,
+      MissingSubscriptionRegistration, MailboxNotEnabledForRESTAPI]
+    unless: [not_enabled for organization|org, oauth|oauth1 .. permission]
     examples: [WEATHER_API_KEY environment variable is not set, No search provider is configured, Unable to locate credentials]
 
   - name: setting is wrong
@@ -31,6 +37,13 @@ rules:
       - server|base|api|database|instance|endpoint|connection url|uri|address ~ <invalid>|<missing>|<required>|<unset>
       - <variable> ... point to
       - keyring|keychain .. <down>|locked
+      - base_url|base_uri .. not absolute|valid
+      - <invalid> .. secret|credential|key|account file
+      - clock|time ~ skew|skewed
+      - request time and server time
+      - none of .. directory .. accessible
+      - deployment for resource <absent>
+    code: [DeploymentNotFound]
     examples: [The server URL is wrong, Could not parse the config file]
 
   - {name: the server's own settings rejected, category: misconfigured, weight: 98, text: [validation error for .. setting|configuration], examples: [2 validation errors for AppSettings]}
@@ -40,7 +53,8 @@ rules:
     weight: 80
     text:
       - program|executable|interpreter|binary .. <absent>|<missing>
-      - <program_name>|command (^) (executable|binary|command|cli|distribution) (<quoted>|<path>) <absent>|<missing>|not_available
+      - <program_name>|command (^) (executable|binary|command|cli|distribution) (<quoted>|<path>) <absent>|not_available
+      - <program_name>|command (executable|binary|command|cli) (<quoted>|<path>) <missing> $|from|on|in
       - <cannot> find|locate|run|execute|determine <program_name>|executable|binary|installation
       - <cannot> spawn|launch
       - <cannot> start .. stdio|command|process
@@ -87,6 +101,10 @@ rules:
       - undefined symbol
       - dlopen|dyld
       - no default driver
+      - <cannot> find|locate|load .. binding
+      - externally managed environment
+      - no solution found when resolving
+      - <cannot> load .. package
     code: [ERR_DLOPEN_FAILED, ERR_PACKAGE_PATH_NOT_EXPORTED, UnsatisfiedLinkError, NoClassDefFoundError, ClassNotFoundException]
     examples: ["No module named 'lxml'", Pandoc is not installed]
 
@@ -104,6 +122,9 @@ rules:
       - dynamic require
       - unknown file extension
       - fetch|require|crypto|readable_stream|transform_stream|blob not defined
+      - incompatible|wrong architecture|elf
+      - driver .. only support .. version
+      - client|cli|sdk|plugin|extension|driver (version) (<number>) too_old|outdated
     code: [ERR_REQUIRE_ESM, UnsupportedClassVersionError]
     examples: [Python 3.12 or newer is required, "ReferenceError: fetch is not defined"]
 
@@ -140,8 +161,13 @@ rules:
       - plain http request
       - not look like tls
       - url must use https
+      - must use|utilize https|tls|ssl
+      - insecure transport|connection .. <denied>
+      - host key verification
+      - not support authentication protocol
+      - not support ssl|tls
     code: [EPROTO, ERR_SSL_PROTOCOL_ERROR, SSLHandshakeException]
-    unless: [<timeout>, eof, connection reset|closed]
+    unless: [<timeout>, eof, connection reset|closed, bad record mac]
     examples: [The certificate is self-signed, "x509: certificate signed by unknown authority"]
 
   - name: a page where the API should be
@@ -169,11 +195,14 @@ rules:
       - no route .. match|matched
       - <unknown>|wrong|incorrect|canonical route|endpoint
       - endpoint|url|server|api .. moved|deprecated|retired|sunset|decommissioned
+      - api|endpoint removed|discontinued|shut_down
       - ^ cannot post|get|put <path> $
       - too many redirect
       - unsupported protocol scheme
       - missing <quoted>|<url> or <quoted>|<url> protocol
       - no scheme|connection_adapter
+      - must addressed .. endpoint
+    code: [PermanentRedirect]
     examples: [Cannot POST /api/mcp, No route matched with those values]
 
   - name: OAuth client or origin refused
@@ -195,12 +224,16 @@ rules:
       - <invalid>|untrusted|disallowed|forbidden host|origin header|$
       - origin|host_header .. not_allowed|not_permitted|rejected|not_trusted|not_match
       - cors
+      - authorization_server metadata .. <down>|<missing>|<absent>
+      - invalid request origin
+      - client_id metadata
+    code: [AADSTS700016, AADSTS50011, AADSTS90002, AADSTS50194, AADSTS500011]
     examples: [redirect_uri_mismatch, Invalid Origin header]
 
   - name: host cannot serve
     category: misconfigured
     weight: 76
-    text: ["port|address (<number>) (already) in use", read only file system, no display, missing x server]
+    text: ["port|address (<number>) (already) in use", read only file system, no display, missing x server, dubious ownership, running as root, unable to open database file]
     code: [EADDRINUSE, EROFS]
     examples: ["listen EADDRINUSE: address already in use :::3000"]
 
@@ -219,14 +252,14 @@ rules:
   - name: something missing at start-up
     category: misconfigured
     weight: 70
-    text: [<absent>, no such file, <cannot> find]
+    text: [<absent>, no such file, <cannot> find, permission denied]
     code: [ENOENT, EACCES]
     with: &starting
       - <cannot> start|boot $
       - <cannot> start|boot|initialize|connect_to|create .. server|client|transport
       - during|at|on (server) startup|start_up
       - while starting|launching
-      - startup|start_up|initialization <failed>
+      - startup|start_up|initialization|server_launch <failed>
       - error initializing|starting|activating .. server|client
     unless: [session|method|tool ~ not_found]
     examples: ["The server failed to start: data directory not found"]
@@ -246,3 +279,20 @@ rules:
     examples: [See whether it is installed]
 
   - {name: 404 to the event stream, category: misconfigured, weight: 68, status: 404, with: [sse error], examples: ["SSE error: status 404"]}
+
+  - name: what the server printed as it died
+    category: misconfigured
+    weight: 68
+    text:
+      - stderr ... no_such_file|enoent|eacces|permission_denied
+    with: [<connection> .. <ended>, process|server exited]
+    examples: ["Connection closed. stderr: no such file or directory"]
+
+  - name: told to mend a variable
+    category: misconfigured
+    weight: 64
+    text:
+      - <absent>|not_directory|not_accessible
+    with: [check|verify|correct|fix|update <variable>]
+    when: no_status
+    examples: ["The vault does not exist. Check NOTES_VAULT_PATH."]

@@ -8,6 +8,7 @@ rules:
       - <cannot> find .. match|string|text
       - string|text .. not found in
       - string to replace not found
+      - no <record>|result|match (found) matching|containing ^
     unless: [<credential>, <program>, session]
     examples: [Card with title Rate limit exceeded not found, "Unable to find the text to replace:\ntimed out"]
 
@@ -42,6 +43,8 @@ rules:
       - cannot get <record> <quoted>
       - invalid object name
       - undefined table|object
+      - <cannot> resolve .. <quoted> $
+      - subtitle|caption|transcript disabled
     code: [ENOENT, ESRCH, 42P01, 3D000, 3F000, ER_NO_SUCH_TABLE, ER_BAD_DB_ERROR, ORA-00942, P2025, PGRST116, PGRST205, NoResultFound, BlobUnknown, MANIFEST_UNKNOWN]
     examples:
       - Shipment 402 not found
@@ -60,6 +63,8 @@ rules:
       - may|might .. deleted|removed
       - video|page|item|post|file|document|product unavailable
       - stale element|ref|reference
+      - already removed|purged|gone
+      - model .. decommissioned|retired|discontinued|delisted
     examples: [That recording is no longer available, The post was removed by its author]
 
   - name: nothing came of the search
@@ -71,3 +76,13 @@ rules:
       - <record> not available|present
       - not in .. list|index|database|registry|snapshot
     examples: ["sql: no rows in result set"]
+
+  # The words between are the thing's name, whatever they seem to say.
+  - name: a named thing is missing
+    category: not_found
+    weight: 70
+    text:
+      - ^ branch|channel|label|tag|project|repository|board|folder|topic|queue|table|page|document .. not_found|not_exist $
+    when: no_status
+    unless: [<credential>, <argument_name>]
+    examples: [Branch fix/rate-limit not found]

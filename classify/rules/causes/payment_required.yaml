@@ -17,8 +17,13 @@ rules:
       - purchase|buy more|additional
       - remain|remaining|need quota (^) <number>
       - billing (hard) limit
+      - <money> <required> for|to
+      - key limit exceeded
+      - rent|purchase|buy .. to use|run|access|continue
+      - please purchase|buy|recharge
+      - usage hard limit
     code: [insufficient_quota]
-    unless: [retry|time|token|error|thinking|context|latency budget, load balance, credit card number]
+    unless: [retry|time|token|error|thinking|context|latency|<time_unit>|step|turn|complexity budget, load balance, credit card number]
     examples:
       - Your balance is too low for this request
       - You have run out of credits
@@ -42,7 +47,9 @@ rules:
       - renew .. subscription|plan|license
       - no active subscription
       - expired card|subscription|trial
+      - declined by .. processor|issuer|bank
     unless: [already cancelled]
+    code: [deactivated_workspace, billing_not_active]
     examples: [Your card was declined, The account is past due, Your free trial has ended, Billing is not enabled for this project]
 
   # A quota that is tied to billing and names no window does not come back by itself.

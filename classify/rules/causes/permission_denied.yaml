@@ -19,8 +19,15 @@ rules:
       - command denied to user
       - operation not permitted
       - saml enforcement
+      - admin|administrator must|need_to authorize|approve|consent|grant
+      - only authorized for
+      - app access restriction
+      - app|application|client .. not approved|verified
+      - account|merchant|recipient .. not enabled|eligible|approved|set_up|setup for|to
+      - user|account banned from
+      - only approved for
     code: [SecurityException, EACCES, EPERM, "42501", ORA-01031, ER_TABLEACCESS_DENIED_ERROR, ER_DBACCESS_DENIED_ERROR, NOPERM, AuthorizationFailed, restricted_resource, not_in_channel,
-      restricted_action, Authorization_RequestDenied]
+      restricted_action, Authorization_RequestDenied, AADSTS50105, AADSTS90094, API_KEY_SERVICE_BLOCKED]
     unless: [publickey]
     examples: [Guests have no permission to edit this sheet, "User: deploy is not authorized to perform: s3:PutObject"]
 
@@ -36,7 +43,7 @@ rules:
       - <lacking>|<missing>|not|<needs> .. role -parameter|field|must
       - role .. not allow|permit|include|cover
       - only .. own
-      - not belong to
+      - not belong to user|account|organization|tenant|team|workspace|caller|$
       - belong to another|different
     unless: [role .. must one_of, approval]
     examples: [Only workspace owners can invite people, You are not a member of this space]

@@ -17,7 +17,9 @@ rules:
       - not licensed|subscribed|entitled
       - account|organization|workspace|portal|team not|no access .. feature
       - api|feature disabled|not_enabled for org|organization|edition
+      - <unsupported> .. with|for|on .. free|personal|consumer account
     unless: [<short_window>, rate limit, <money> ~ <lacking>|<spent>]
+    code: [function_access_restricted]
     examples: [Audit logs are not available on the Starter plan, Your tier does not cover exports]
 
   - name: needs a better plan
@@ -33,14 +35,18 @@ rules:
       - <paid> <plan> .. only|above|higher
       - higher|different access_level
       - upgrade .. to access|use|unlock|enable
+      - only .. billed|paying user|account|customer
+      - available|accessible|supported only .. <paid>|<licensed>
+      - available for|to|on|in|with (<paid>) <paid>|<licensed> only
+      - <paid> .. or higher|above .. <required>
     unless: [<short_window>, rate limit, <money> ~ <lacking>|<spent>, subscription|plan id|key|name|parameter]
     examples: [This endpoint requires an Enterprise subscription, Upgrade to Team to unlock exports]
 
   - name: the plan's cap on things
     category: plan_restricted
     weight: 62
-    text: ["<limit> .. seat|project|member|user|workspace|site|board|app|key|webhook|agent|domain|integration", "seat|project|member|user|workspace|plan <limit>", "plan allow|limited"]
-    with: [plan|tier|upgrade|subscription]
+    text: ["<limit> .. seat|project|member|user|workspace|site|board|app|key|webhook|agent|domain|integration", "seat|project|member|user|workspace|plan <limit>", "plan allow|limited", <limit> .. number of]
+    with: [plan|tier|upgrade|subscription|free]
     unless: [<long_window>, <short_window>, rate limit, <money>, usage]
     examples: [You have reached the maximum number of projects for your plan]
 

@@ -19,6 +19,11 @@ rules:
       - robot txt
       - <path> .. disallow|disallowed|autonomous
       - autonomous fetching
+      - violate|violation|violating|against .. community_standard|usage_rule|acceptable_use
+      - for security|safety|compliance reason
+      - flagged for|as .. risk|abuse|spam|violation|unsafe
+      - matching .. data_policy|guardrail
+      - admission (webhook|controller|policy) .. denied|rejected
     unless: [row level security, identity based|policy, resource based policy, explicit deny, password policy]
     examples: [The call was blocked by a gateway policy, "mcpGuardrails rejected: card number in arguments"]
 
@@ -31,6 +36,7 @@ rules:
       - <harmful>|pii|secret|destructive|forbidden (content|data|command|pattern|operation|information|keyword|sql) detected|found|<blocked>|not_allowed
       - <harmful> content
       - contain|include <harmful>|forbidden|blocked|disallowed|banned|restricted
+      - contain|include potentially <harmful>
     examples: [The prompt tripped our content filter, Dangerous command detected]
 
   - name: not on the allow-list
@@ -47,6 +53,10 @@ rules:
       - point|resolve|resolved .. private|internal|loopback|reserved network|ip|address
       - not_available|<unsupported> .. in|from country|region|location
       - <unsupported> country
+      - not_allowed|not_permitted|not_offered .. in country|region|jurisdiction
+      - user location <unsupported>
+      - resolve|resolved .. non_public|non_routable|link_local
+      - territory|country|region .. <unsupported> $
     unless: [allowed value|option|type, must one of]
     examples: [That domain is not on the allowlist, "Command 'rm' is not allowed"]
 
@@ -71,6 +81,7 @@ rules:
       - only select|read|read_only .. allowed|permitted|supported
       - write|destructive|ddl|dml|delete|insert|update|drop|mutation (operation|query|statement|access|tool) disabled|turned_off|not_allowed|not_permitted|<blocked>|not_enabled
       - not allow|permit .. write|mutation|destructive
+      - non_destructive|lockdown|locked_down|sandboxed mode
     code: ["25006"]
     examples: [The server is in read-only mode, Only SELECT statements are allowed]
 
@@ -85,11 +96,20 @@ rules:
   - name: bot check
     category: policy_blocked
     weight: 66
-    text: [captcha|recaptcha, bot detection|protection|detected, attention required ^ cloudflare, ^ just moment $, unusual traffic, verify human, not bot]
+    text: [captcha|recaptcha, bot detection|protection|detected, attention required ^ cloudflare, ^ just moment $, unusual traffic, verify human, confirm|prove .. not bot|robot, cloudflare|waf|antibot|anti_bot challenge, unusual|suspicious activity]
     examples: [{http_status: 403, response: "<html><title>Just a moment...</title></html>"}]
 
   - name: a word for blocked
     category: policy_blocked
     weight: 42
-    text: [blocked|flagged|spam|abuse|abusive|fraud|fraudulent|profanity|moderation|read_only|readonly, <allow_list>, ^ safety $, <needs> approval]
+    text: [blocked|flagged|spam|abuse|abusive|fraud|fraudulent|profanity|moderation|read_only|readonly, <allow_list>, ^ safety $, <needs> approval, refusing to, destructive ~ <needs>]
     examples: [Request blocked]
+
+  # Outweighs "tool disabled", which alone is what an SDK says of a tool that it does not list.
+  - name: switched off until the operator allows it
+    category: policy_blocked
+    weight: 92
+    text:
+      - tool .. disabled ... to enable|allow|guard|protect
+      - tool .. disabled by|in .. <policy>|configuration|default|operator
+    examples: [The shell tool is disabled. To enable it start with the flag.]

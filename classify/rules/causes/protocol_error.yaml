@@ -12,6 +12,9 @@ rules:
       - validation error for jsonrpc_message|jsonrpc_request|client_request
       - invalid message version
       - fail to deserialize request body
+      - invalid request ^ missing|no method|id
+      - ^ request id must|cannot .. null|string|integer
+      - ^ parse error ^ invalid json $
     unless: [invalid <json_rpc> response, from server]
     examples: [Invalid JSON-RPC envelope, 3 validation errors for JSONRPCMessage]
 
@@ -26,7 +29,7 @@ rules:
     weight: 82
     text:
       - protocol_version|protocol_revision|mcp_version ~ <unsupported>|<invalid>|<missing>|<unknown>|<required>|mismatch|incompatible|not_available|not_accepted
-      - version negotiation <failed>
+      - version_negotiation ~ <failed>|exhausted
       - no .. version .. client|server support
     unless: [ssl|tls|tlsv1]
     examples: [Unsupported protocol version 2019-01-01]
@@ -49,6 +52,7 @@ rules:
       - session_id|session_header .. <required>|<missing>
       - missing session $
       - invalid session id header
+      - session_id|sessionid must provided|sent|set|included
     examples: [A session id is required here]
 
   - name: steps out of order
@@ -57,7 +61,7 @@ rules:
     text:
       - request|method|call|message .. before|during (session|server) initialization|initialize
       - invalid during session initialization
-      - server|session not|already (yet) initialized
+      - server|session not|already (yet|properly) initialized
       - expect|expected|not initialize|initialized|initialization request|notification
       - initialize|initialization (request) <required>|must|not_complete
       - only one initialize|initialization|sse_stream
@@ -93,6 +97,8 @@ rules:
       - handler for .. not_implemented|not_registered
       - no handler for method|request
       - <invalid> mcp request|message
+      - no request|notification handler
+      - not supported|known|recognized method $
     code: [UNIMPLEMENTED]
     unless: [payment|shipping|auth|authentication|delivery method]
     examples: [Method not found]
@@ -102,9 +108,9 @@ rules:
     weight: 72
     text:
       - client|server .. <unsupported>|not_declare|not_advertise .. <capability>
-      - client|server not support resource|prompt|tool|subscription|notification|sse|streaming|streamable|session
+      - client|server|session not support root|sampling|elicitation|resource|prompt|tool|subscription|notification|sse|streaming|streamable|session
       - <capability>|event_stream <unsupported>
-      - require task augmentation
+      - require|not_support task augmentation
     examples: [The client does not support sampling]
 
   - name: request body does not parse

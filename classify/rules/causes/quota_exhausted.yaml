@@ -46,7 +46,13 @@ rules:
       - free|plan|trial (tier|usage) limit ~ <exceeded>
       - <exceeded> ... limit for|of|on .. plan|tier|seat|subscription
       - <spent>|<exceeded> .. free request|call|search|query|generation|message|usage|trial
-    unless: [number of, memory|cpu, disk|storage]
+    unless: [number of, memory|cpu, disk|storage, rate limit exceeded for plan]
     examples: [Quota exceeded, You have reached your usage limit]
+
+  - name: free allowance spent
+    category: quota_exhausted
+    weight: 70
+    text: [free tier|allowance .. <spent>, <spent> .. capacity on|for, total request|call limit, allowance|quota renew|reset|refresh on|at|next, storage|disk quota .. <exceeded>|full]
+    examples: [The free tier for this month is used up, You have used up your capacity for this model]
 
   - {name: some allowance reached, category: quota_exhausted, weight: 30, text: ["reached|hit .. limit $|for", limit reached], examples: [You have hit your limit]}

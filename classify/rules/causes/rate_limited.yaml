@@ -7,7 +7,7 @@ rules:
     weight: 69
     text:
       - <rate_limit> -must|should|parameter|value|setting|option|status|rule|policy|configuration
-      - <too_many> (concurrent|parallel|simultaneous|api|failed|log_in|active|pending|write) request|call|attempt|query|operation|message|tries|job|run
+      - <too_many> (concurrent|parallel|simultaneous|api|failed|log_in|active|pending|write|unauthenticated|anonymous|search|recent) request|call|attempt|query|operation|message|tries|job|run
       - concurrency|concurrent|parallel|simultaneous ~ <limit>|<exceeded>|<too_many>
       - request|call|frequency limit ~ <exceeded>
       - throughput|frequency ~ <exceeded>
@@ -16,6 +16,10 @@ rules:
       - wait .. between request|call|attempt|message
       - resource exhausted
       - abuse detection
+      - wait of <number> <time_unit> .. <required>
+      - key|credential|account|token .. cooling down
+      - queued|pending|in_flight request .. <exceeded>
+      - complexity budget .. <spent>
     code: [OVER_QUERY_LIMIT]
     examples: [Rate limit exceeded, You are sending messages too quickly, ThrottlingException, Maximum concurrent renders reached]
 
@@ -49,3 +53,28 @@ rules:
     weight: 28
     text: [limit exceeded $|exception|error, exceeded limit $, cooldown|cool_down]
     examples: [Limit exceeded]
+
+  - name: told to wait a little
+    category: rate_limited
+    weight: 45
+    text:
+      - wait few|couple|some second|minute|moment before
+    examples: [Wait a few seconds before asking again]
+
+  - name: too many of something, under a 429
+    category: rate_limited
+    weight: 72
+    text:
+      - <too_many> -request|token|connection
+    status: 429
+    examples: [Too many failed authentication attempts]
+
+  - name: a pitch under a 429
+    category: rate_limited
+    weight: 77
+    text:
+      - <limit> ~ exceeded|reached
+    status: 429
+    with: [upgrade]
+    unless: [<money>, <long_window>, <quota>, usage, plan|trial|free limit]
+    examples: [The key has exceeded its limit. An upgrade is required.]

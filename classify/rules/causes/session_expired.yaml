@@ -13,7 +13,9 @@ rules:
       - <cannot> find <session>
       - sse connection not established
       - re_initialize|reinitialize .. <session>|$
-    unless: [no valid session id, session id header]
+      - -checkout|payment|browser|debug|upload|chat|terminal|shell <session> deleted|cleaned_up|reaped|destroyed
+      - no connection established for request
+    unless: [no valid session id, session id header, invalid_session_id ^ session expired]
     examples: [Session not found, Unknown or expired MCP session, "No transport found for sessionId"]
 
   - name: bare 404 in a session

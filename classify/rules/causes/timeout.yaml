@@ -29,6 +29,11 @@ rules:
       - no response|answer|reply|result|output|progress|activity ... within|after|for|in (waiting) <number> <time_unit>
       - gave_up|give_up|stopped waiting
       - polling|waiting ... maximum attempt
+      - not (properly) respond|responded after
+      - within allotted|allowed time
+      - ran out of time
+      - no heartbeat|pong|ping ... within|in|for
+    code: [WSAETIMEDOUT]
     examples: [The agent did not respond within 60 seconds, context deadline exceeded]
 
   - name: a word for timeout

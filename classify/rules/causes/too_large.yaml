@@ -5,7 +5,7 @@ rules:
     category: too_large
     weight: 74
     text:
-      - <too_big> -for_type|ago|to_respond|to_complete|to_process
+      - <too_big> -for_type|to_fit_in_int|ago|to_respond|to_complete|to_process
       - <content> ... <over> .. <number> (k) <size_unit>
       - <content>|<size_unit> .. <over> .. maximum (allowed|permitted|supported) $|size|length|<size_unit>|<number>|of
       - <number> <size_unit> ... <over> .. limit|maximum|allowed
@@ -19,8 +19,12 @@ rules:
       - chunk|line|frame <over> .. limit
       - <size_unit> (billed|processed|scanned) limit
       - reduce .. length|size|amount_of_data
+      - <exceeded> .. maximum_allowed_packet|allotted_memory
+      - in allotted memory
+      - range|period|window .. too_wide|too_broad
+      - <number> <size_unit> long ... maximum|limit
     code: [EFBIG, E2BIG, EMSGSIZE, ERR_STRING_TOO_LONG, ERR_CHILD_PROCESS_STDIO_MAXBUFFER, string_above_max_length, LimitOverrunError, "54000"]
-    unless: [took|take|taking|waited|ran|running too_long, too big ^ expected number, name too long, <short_window>, <long_window> .. <limit>]
+    unless: [took|take|taking|waited|ran|running too_long, server time, clock, too big ^ expected number, name too long, <short_window>, <long_window> .. <limit>]
     examples:
       - The upload is too large
       - The output exceeds maximum allowed size
@@ -66,3 +70,16 @@ rules:
   - {name: asks for more than the allowance, category: too_large, weight: 96, when: over_allowance, examples: ["Rate limit for tokens per minute: Limit 500, Used 0, Requested 800"]}
 
   - {name: over some maximum, category: too_large, weight: 30, text: ["exceed|exceeded|above|over ... limit|maximum of|<number>", exceed .. limit|maximum], examples: [The list exceeds the limit of 40]}
+
+  # A cap on things, unlike one on calls, does not reset.
+  - name: holds as many as it can
+    category: too_large
+    weight: 44
+    text:
+      - maximum number|count|amount of ... reached|exceeded
+      - reached|hit|exceeded|exceed .. maximum number|count|amount
+      - number of .. <exceeded> .. <limit>
+      - not|cannot .. more_than <number>
+      - maximum .. dimension|resolution|duration|depth|width|height ~ <exceeded>
+    unless: [retry|retrie|attempt|request|call|fetches|query|connection|session|iteration|redirect, <long_window>, <short_window>]
+    examples: [The maximum number of pins has been reached]

@@ -16,9 +16,16 @@ rules:
       - account|authorization|grant|consent|connection|integration <expired>
       - access denied for user .. using password
       - permission denied (^) publickey
+      - oauth|csrf ~ state
+      - state ... csrf
+      - <credential> ... but empty
+      - tenant or user not found
+      - invalid_session_id ^ session expired
+      - jwk|jwks ... kid|key
     code: [unauthorized_client, account_inactive, InvalidClientTokenId, UnrecognizedClient, 28P01, "28000", ER_ACCESS_DENIED_ERROR, ORA-01017, WRONGPASS, E401,
-      AADSTS700082, AADSTS7000215, AADSTS50173, AADSTS50076, JsonWebTokenError]
-    unless: [page|pagination|cursor|continuation|sync|next token, token .. position|json|line|expression|syntax]
+      AADSTS700082, AADSTS7000215, AADSTS50173, AADSTS50076, JsonWebTokenError,
+      AADSTS50020, AADSTS50126, AADSTS50058, AADSTS50079, AADSTS70008, AADSTS70043, AADSTS7000222, AADSTS54005]
+    unless: [page|pagination|cursor|continuation|sync|next token, token .. position|json|line|expression|syntax, thinking|thought|function|method signature|block]
     examples: [The API key you sent has been revoked, jwt expired, The request signature we calculated does not match]
     counterexamples: [Invalid page token]
 
@@ -38,14 +45,14 @@ rules:
     text:
       - <authentication> .. <failed>|<required>|<expired>|<invalid>|<missing>|rejected
       - <needs>|<missing>|no (valid|user) <authentication>
-      - <cannot>|<needs>|not|please (to) <signed_in>
+      - -admin|administrator <cannot>|<needs>|not|please (to) <signed_in>
       - <signed_in> again|first
       - reauthenticate|re_authenticate|reauthorize|re_authorize|reauthentication|re_authentication|reauth|re_log_in|re_authorization
-      - unauthenticated|logged_out|signed_out
+      - -many unauthenticated|logged_out|signed_out
       - consent|interaction <required>
       - anonymous .. not_allowed|disabled|denied
       - <cannot> verify|establish .. identity
-      - account|user not connected|linked
+      - account|user not connected|linked -to
       - reconnect .. account|integration
       - no (stored|saved|cached|linked|connected) account
     code: [not_authed, NOAUTH, ENEEDAUTH]
@@ -67,7 +74,7 @@ rules:
     category: unauthenticated
     weight: 86
     text: ["session ~ <expired>|<invalid>|timed_out"]
-    with: [<signed_in>|reauthenticate|<credential>|cookie|unauthorized|sso]
+    with: [<signed_in>|authorization|checkpoint|reauthenticate|<credential>|cookie|unauthorized|sso]
     examples: [Your session has expired. Please sign in again.]
 
   - {name: session refused with a 401, category: unauthenticated, weight: 86, status: 401, text: ["session ~ <expired>|<invalid>"], examples: [Session expired]}
@@ -76,7 +83,7 @@ rules:
     category: unauthenticated
     weight: 58
     with: ["please|run|must|need_to (re) <signed_in>|reauthenticate"]
-    unless: [<permission>, scope]
+    unless: [<permission>, scope, <signed_in> or]
     examples: [It did not work. Please log in.]
 
   - {name: a word for unauthorized, category: unauthenticated, weight: 52, text: [unauthorized, <invalid>|<expired> key|secret, key <expired>], examples: [Unauthorized]}
@@ -88,3 +95,10 @@ rules:
     text: [api_key|access_token|refresh_token|credential|oauth|authentication|log_in|sign_in|password]
     when: no_status
     examples: [There is a snag with your credentials]
+
+  - name: the token's issuer is a stranger
+    category: unauthenticated
+    weight: 78
+    text:
+      - jwt issuer|audience not configured|allowed|trusted
+    examples: [Jwt audience is not allowed]

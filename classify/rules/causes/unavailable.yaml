@@ -17,7 +17,14 @@ rules:
       - no .. editor|running instance .. found|available
       - failed|failing health check
       - server selection
-    code: [ERR_NETWORK_CHANGED, ECONNREFUSED, EHOSTUNREACH, ENETUNREACH, EHOSTDOWN, ENETDOWN, EAI_AGAIN, ERR_INTERNET_DISCONNECTED, "08001", P1001, ORA-12541]
+      - connection to ... refused
+      - dial unix ... no_such_file
+      - error during connect
+      - connect call failed
+      - <cannot> connect .. daemon
+      - cannot assign requested address
+    code: [ERR_NETWORK_CHANGED, ECONNREFUSED, EHOSTUNREACH, ENETUNREACH, EHOSTDOWN, ENETDOWN, EAI_AGAIN, ERR_INTERNET_DISCONNECTED, "08001", P1001, ORA-12541,
+      ShutdownInProgress, NotWritablePrimary, HostUnreachable, EADDRNOTAVAIL]
     examples: ["dial tcp 10.0.0.7:5432: connect: connection refused", Network is unreachable]
 
   - name: shedding load
@@ -28,7 +35,8 @@ rules:
       - high|heavy demand|load|traffic
       - server|service|system|model (too) busy -processing|handling|with|running
       - no|<lacking>|out_of (available) capacity
-      - capacity ~ <exceeded>
+      - -storage|disk capacity .. <exceeded>
+      - <exceeded> .. capacity
       - no healthy|available|live|ready|valid <replica>
       - no <replica> available
       - circuit ~ open|opened|tripped|breaker
@@ -36,6 +44,9 @@ rules:
       - connection slot .. reserved
       - pool .. exhausted|full
       - queue full
+      - maximum .. connection reached|exceeded
+      - unable_to handle|serve|service request
+      - no working|usable|reachable .. <replica>
     code: ["53300", CLUSTERDOWN]
     examples: [The engine is overloaded, Circuit breaker is open, "sorry, too many clients already"]
 
@@ -47,7 +58,11 @@ rules:
       - <service> (still) starting|initializing|booting|loading|restarting $|please|try|retry
       - under|for|in|scheduled|undergoing maintenance
       - maintenance mode
-    code: [57P03]
+      - shutdown|failover|restart|maintenance in_progress
+      - quiesce|quiescing|draining
+      - loading dataset in memory
+      - resuming|waking ... paused|sleep|suspended
+    code: [57P03, ORA-12514, ORA-12528, ORA-01033, DatabaseResuming]
     examples: [The database system is starting up, Down for maintenance]
 
   - name: down
@@ -66,6 +81,9 @@ rules:
       - connection not|cannot established|made|available|open|ready
       - <cannot> acquire client|connection
       - ^ unavailable $
+      - topology|pool closed|destroyed|cleared
+      - no leader|primary|quorum
+      - server|service|daemon|bridge not (yet) started|up|listening
     examples: [Service Unavailable, Not connected]
 
   - {name: a word for unavailable, category: unavailable, weight: 44, text: [unavailable|offline], examples: [The needed feeds are unavailable]}
@@ -87,6 +105,7 @@ rules:
       - error sending request
       - maximum retrie exceeded
       - outage
+      - <cannot> attach|communicate|talk to|with .. <service>
     examples: [Unable to connect to the database, fetch failed]
 
   # This TypeError is the network's, not a bug.

@@ -17,6 +17,8 @@ rules:
       - <absent> in tool list|registry
       - unsupported call ^ <name>
       - not valid|known|registered|recognized tool
+      - call tool (<quoted>) which not in
+      - function .. <absent> in tool
     unless: [in path]
     examples: ["Unknown tool: timeout_probe", Tool frobnicate not found, "No tool named 'sum' is registered", "Prompt 'intro' does not exist"]
 

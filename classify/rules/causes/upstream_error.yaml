@@ -2,7 +2,7 @@ rules:
   - name: bad gateway
     category: upstream_error
     weight: 56
-    text: [bad gateway]
+    text: [bad gateway, upstream|proxy|gateway ... <invalid> response|content]
     examples: [Bad Gateway]
 
   - name: a service behind it failed
@@ -16,6 +16,7 @@ rules:
       - failed dependency
       - non-200|non-2xx status
       - proxy|gateway error
+      - <cannot> call|invoke .. service
     examples: [The upstream service returned an error, Got a non-2xx status back]
 
   - name: it answered the server badly

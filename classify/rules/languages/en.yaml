@@ -31,6 +31,10 @@ statuses:
   - failed_to|unable_to|error_fetching|error_calling .. ^ <status> $
   - -<record>|found ^ <status> ^ <status_subject>
   - ^ <status> <status_subject>
+  - ^ <status> message|reason
+  - status|code of <status> -<counted>
+  - non_2xx|non_200|non_ok ^ <status>
+  - get|post|put|patch|delete <url> ^ <status>
   - -<record> <status> ^ <reason_phrase>
 waits:
   - <retry> (^) <number> <time_unit>
@@ -39,6 +43,9 @@ waits:
   - retry_after ... <number> <month> <number> <number> gmt
   - can|may .. after|in <number> <time_unit>
   - try after|in <number>
+attempts:
+  - failed_to|unable_to get|list|fetch|check|set|update|retrieve|resolve|create|delete|read|load|configure|search|query
+  - error getting|listing|fetching|checking|setting|updating|retrieving|resolving|creating|deleting|reading|loading|searching|querying
 demands:
   - limit (^) <number> ... requested (^) <number>
 
@@ -46,10 +53,10 @@ ideas:
   # Words that name no cause, however many of them there are.
   vacuous: [^, <quoted>, <name>, <id>, <number>, error, failed, failure, tool, call, calling, execution, execute, executing, invoking, invocation,
     returned, result, occurred, unknown, mcp, request, true, exception, while, during, with, to, in]
-  status_word: [http, status, status code, statuscode, code, error, returned, returning, answered, responded, responded with, replied, failed with,
+  status_word: [http, status, status code, statuscode, code, error, returned, returning, answered, answered with, replied with, gave, responded, responded with, replied, failed with,
     failed, got, received, response, rejected with, api, http error]
   status_subject: [request, rate, quota, resource, invalid, insufficient, missing, no, page, model, too, exceeded, access, permission, server,
-    upstream, prompt, key, api, credit, user, provider, incorrect, authentication]
+    upstream, prompt, key, api, credit, user, provider, incorrect, authentication, validation]
   reason_phrase: [bad request, unauthorized, payment required, forbidden, not found, method not allowed, not acceptable, request timeout, conflict, gone,
     precondition failed, payload too large, content too large, request entity too large, request too large, unsupported media type, unprocessable, locked,
     too many requests, internal server error, internal error, not implemented, bad gateway, service unavailable, service temporarily unavailable,
@@ -65,13 +72,15 @@ ideas:
   retry: [retry, try again, wait, wait for, retrying, back off, backoff, retry delay, cooldown, available again, available, reset, resume, blocked, come back]
   in: [in, after, at, for, until, within, another]
 
-  absent: [cannot found, cannot located, not found, not exist, no longer exist, nonexistent, non existent, inexistent, not located]
+  absent: [cannot found, cannot located, not found, not exist, no longer exist, nonexistent, non existent, inexistent, not located,
+    non existing, cannot find any, not resolve to, not existing, nonexisting]
   cannot: [cannot, unable to, failed to, fail to, not able to, failure to, impossible to]
   missing: [not passed, not included in request, missing, not provided, not supplied, not specified, not given, not present, not sent, absent, omitted]
   unset: [not set, not configured, unset, not defined, undefined, unconfigured, not set up, not setup]
   required: [required, mandatory, needed, must provided, must specified, must supplied, must set]
   needs: [require, need, needed, required, must]
-  invalid: [no longer accepted, invalid, not valid, incorrect, wrong, bad, malformed, illegal, badly formed, improperly formatted, not correct, no valid, no longer valid]
+  invalid: [no longer accepted, invalid, not valid, incorrect, wrong, bad, malformed, illegal, badly formed, improperly formatted, not correct, no valid, no longer valid,
+    ill formed, incorrectly formatted]
   expired: [expired, revoked, invalidated, lapsed]
   unknown: [unknown, unrecognized, not recognized, no such, not known]
   unsupported: [unsupported, not supported, not support, no longer supported]
@@ -84,7 +93,7 @@ ideas:
   too_big: [too large, too big, too long, oversized, oversize, too heavy]
   too_many: [too many, excessive]
   already: [already]
-  ended: [closed, terminated, ended, lost, dropped, reset, broken, aborted, interrupted, disconnected, severed, killed]
+  ended: [closed, terminated, ended, lost, dropped, reset, broken, aborted, interrupted, disconnected, severed, killed, disposed, torn down, hung up]
   down: [cannot reached, unavailable, not available, unreachable, not reachable, down, offline, not running, not ready, unhealthy, not accessible]
   failed: [errored, failed, failure, fail, error, unsuccessful, problem]
   timeout: [timeout, timed out, time out, timing out]
@@ -95,7 +104,7 @@ ideas:
     consumer key, auth cookie, session cookie]
   authentication: [authentication, auth, authn, authorization, log in, sign in, logon, oauth, oauth2, sso, sasl, mfa, 2fa, two factor]
   permission: [permission, privilege, right, access right, role, acl, entitlement, clearance]
-  money: [credit, balance, fund, budget, wallet, money, prepaid, coin, spend, spending]
+  money: [credit, balance, fund, budget, wallet, money, prepaid, coin, spend, spending, buying power]
   payment: [payment, billing, invoice, card, charge, bill]
   plan: [plan, tier, subscription, license, edition, add on, addon, package, sku, membership]
   paid: [paid, premium, pro, enterprise, business, plus, higher, professional, ultimate, commercial]
