@@ -17,6 +17,10 @@ rules:
       - target|browser (page|context) .. closed|crashed|disconnected
       - page crashed
       - detached frame|target
+      - connection abort
+      - stream removed
+      - client closed $
+      - transport exited
     code: [ECONNRESET, EPIPE, ECONNABORTED, ENETRESET, UND_ERR_SOCKET, GOAWAY, RST_STREAM, "08006", 57P01, ORA-03113]
     unless: [channel .. archived]
     examples: [Connection reset by peer, socket hang up, MySQL server has gone away]

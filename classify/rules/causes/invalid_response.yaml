@@ -14,6 +14,8 @@ rules:
       - not match|conform .. output|response schema
       - invalid tool (call) result
       - validation error for <mcp_result>|text_content
+      - validation error for tool input_schema
+      - malformed tool result
     examples: ["Output validation error: 'total' is a required property", 2 validation errors for ListToolsResult]
 
   - name: tool's schema is invalid
@@ -37,6 +39,11 @@ rules:
       - compiling|compile schema
       - unknown format .. in schema
       - tool name <quoted> .. invalid_character|character_long
+      - not valid .. json schema
+      - schema conversion <failed>
+      - unrecognized schema
+      - tool name length
+      - duplicate tool name
     examples: ["Invalid schema for function 'search': array items are missing"]
 
   - name: result's fields rejected by the client
@@ -79,6 +86,8 @@ rules:
       - handler|tool returned no result|content|response
       - response neither result
       - <unsupported> response content_type|format|type
+      - <invalid> message received from
+      - content_type .. <unsupported> for .. response
     unless: [upstream|proxy|gateway .. <invalid> response|content,
       <invalid>|unexpected .. response (code|status) (^) <status>, <invalid>|unexpected .. response ... status|http|code (^) <status>]
     examples: [The tool returned malformed JSON, There was no result in the response]
@@ -86,7 +95,7 @@ rules:
   # A client parses nothing but the server's messages. A tool's parser could have been reading anything.
   - name: the client met something other than JSON
     category: invalid_response
-    weight: 64
+    weight: 65
     when: [client_side, no_status]
     text:
       - unexpected token ... not valid json
@@ -97,6 +106,8 @@ rules:
       - serde error
       - <cannot> <parse> (<json_rpc>|sse|server) message
       - <unknown>|<unsupported>|unexpected content type
+      - after array element in json
+      - invalid json ^ eof|expected|trailing
     unless: [argument|parameter|body]
     examples: ["Unexpected token 'S', \"Starting s\"... is not valid JSON"]
 
@@ -113,7 +124,7 @@ rules:
     weight: 70
     method: [tools/list, initialize, prompts/list, resources/list]
     when: [client_side, no_status]
-    text: &unreadable [invalid character|json|literal|input|type|schema, <cannot> <parse>, validation ~ <failed>, unexpected token]
+    text: &unreadable [<cannot> resolve reference, invalid character|json|literal|input|type|schema, <cannot> <parse>, validation ~ <failed>, unexpected token]
     unless: [<setting>]
     examples: ["invalid character 'x' after object key"]
 

@@ -30,7 +30,7 @@ rules:
       - while in recovery
       - transition (<quoted>) not_available|not_possible
     code: [FAILED_PRECONDITION, 25P02, is_archived]
-    unless: [file already closed, <connection> ~ <state>, status (^) <status>]
+    unless: [file already closed, <connection> ~ <state>, status (^) <status>, client closed]
     examples:
       - Cannot edit an archived board
       - This invoice has already been paid

@@ -22,8 +22,9 @@ rules:
       - rent|purchase|buy .. to use|run|access|continue
       - please purchase|buy|recharge
       - usage hard limit
+      - over budget
     code: [insufficient_quota]
-    unless: [retry|time|token|error|thinking|context|latency|<time_unit>|step|turn|complexity budget, load balance, credit card number]
+    unless: [retry|time|token|error|thinking|context|latency|<time_unit>|step|turn|complexity budget, load balance, credit card number, token count]
     examples:
       - Your balance is too low for this request
       - You have run out of credits

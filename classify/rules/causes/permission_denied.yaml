@@ -26,6 +26,11 @@ rules:
       - account|merchant|recipient .. not enabled|eligible|approved|set_up|setup for|to
       - user|account banned from
       - only approved for
+      - integration|app|bot|token .. <lacking>|<missing>|not .. capability
+      - anonymous|guest|external user cannot
+      - owner disabled|restricted
+      - <cannot> verify .. access
+      - permission mismatch
     code: [SecurityException, EACCES, EPERM, "42501", ORA-01031, ER_TABLEACCESS_DENIED_ERROR, ER_DBACCESS_DENIED_ERROR, NOPERM, AuthorizationFailed, restricted_resource, not_in_channel,
       restricted_action, Authorization_RequestDenied, AADSTS50105, AADSTS90094, API_KEY_SERVICE_BLOCKED]
     unless: [publickey]

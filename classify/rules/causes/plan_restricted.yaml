@@ -39,6 +39,7 @@ rules:
       - available|accessible|supported only .. <paid>|<licensed>
       - available for|to|on|in|with (<paid>) <paid>|<licensed> only
       - <paid> .. or higher|above .. <required>
+      - feature|action|endpoint <needs> upgrade
     unless: [<short_window>, rate limit, <money> ~ <lacking>|<spent>, subscription|plan id|key|name|parameter]
     examples: [This endpoint requires an Enterprise subscription, Upgrade to Team to unlock exports]
 

@@ -40,7 +40,7 @@ rules:
     text:
       - <missing>|<invalid> (required) mcp .. header
       - header ~ mismatch
-      - <missing>|<invalid> (^) meta field
+      - <missing>|<invalid> (required) (^) meta field
       - meta .. <required>|<missing>
     examples: [Mcp-Method header/body mismatch]
 
@@ -68,7 +68,8 @@ rules:
       - duplicate <quoted>|initialize received
       - only created by initialize
       - already connected to transport
-      - transport .. cannot_reused|already_started
+      - transport .. cannot_reused|already_started|already_connected
+      - before server|session initialized -by
     unless: [<timeout>, <ended> .. before|during]
     examples: [Got a call before initialization]
 
@@ -90,15 +91,18 @@ rules:
     category: protocol_error
     weight: 72
     text:
-      - method (<quoted>|<name>) not_found|not_allowed
+      - method (<quoted>|<name>) not_found|not_allowed|not_available
       - method .. not_found|<unsupported>|not_implemented $|with|by|in|on|for
       - <unknown>|<unsupported> (rpc|mcp|http) method
       - <unknown> request type
+      - <unknown> notification ^
       - handler for .. not_implemented|not_registered
       - no handler for method|request
       - <invalid> mcp request|message
       - no request|notification handler
       - not supported|known|recognized method $
+      - only post|get request accepted|allowed|supported
+      - ^ invalid method ^
     code: [UNIMPLEMENTED]
     unless: [payment|shipping|auth|authentication|delivery method]
     examples: [Method not found]
@@ -107,7 +111,7 @@ rules:
     category: protocol_error
     weight: 72
     text:
-      - client|server .. <unsupported>|not_declare|not_advertise .. <capability>
+      - client|server .. <unsupported>|not_declare|not_declared|not_advertise|not_implement .. <capability>
       - client|server|session not support root|sampling|elicitation|resource|prompt|tool|subscription|notification|sse|streaming|streamable|session
       - <capability>|event_stream <unsupported>
       - require|not_support task augmentation

@@ -52,7 +52,7 @@ rules:
   - name: free allowance spent
     category: quota_exhausted
     weight: 70
-    text: [free tier|allowance .. <spent>, <spent> .. capacity on|for, total request|call limit, allowance|quota renew|reset|refresh on|at|next, storage|disk quota .. <exceeded>|full]
+    text: [free tier|allowance .. <spent>, <spent> .. capacity on|for, total request|call limit, allowance|quota renew|reset|refresh on|at|next, storage|disk quota .. <exceeded>|full, <spent> (of) free search|lookup|request|call|use]
     examples: [The free tier for this month is used up, You have used up your capacity for this model]
 
   - {name: some allowance reached, category: quota_exhausted, weight: 30, text: ["reached|hit .. limit $|for", limit reached], examples: [You have hit your limit]}

@@ -33,6 +33,10 @@ rules:
       - within allotted|allowed time
       - ran out of time
       - no heartbeat|pong|ping ... within|in|for
+      - <number> ms exceeded
+      - took|taking more_than <number> <time_unit>
+      - not complete|finish .. after .. attempt|poll|<time_unit>
+      - inactivity|idle limit
     code: [WSAETIMEDOUT]
     examples: [The agent did not respond within 60 seconds, context deadline exceeded]
 

@@ -22,6 +22,10 @@ rules:
       - tenant or user not found
       - invalid_session_id ^ session expired
       - jwk|jwks ... kid|key
+      - kid .. <absent>|<unknown>|not_match
+      - not enough segment
+      - <invalid>|<missing> secret $
+      - api_key format .. <unknown>
     code: [unauthorized_client, account_inactive, InvalidClientTokenId, UnrecognizedClient, 28P01, "28000", ER_ACCESS_DENIED_ERROR, ORA-01017, WRONGPASS, E401,
       AADSTS700082, AADSTS7000215, AADSTS50173, AADSTS50076, JsonWebTokenError,
       AADSTS50020, AADSTS50126, AADSTS50058, AADSTS50079, AADSTS70008, AADSTS70043, AADSTS7000222, AADSTS54005]
@@ -56,7 +60,7 @@ rules:
       - reconnect .. account|integration
       - no (stored|saved|cached|linked|connected) account
     code: [not_authed, NOAUTH, ENEEDAUTH]
-    unless: [<lacking>|<missing> .. scope, authorization failed ... <permission>|not_authorization|perform]
+    unless: [<lacking>|<missing> .. scope, authorization failed ... <permission>|not_authorization|perform, permission mismatch]
     examples: [Authentication failed, You are not logged in]
 
   - name: no credential

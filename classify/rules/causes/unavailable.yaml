@@ -84,6 +84,11 @@ rules:
       - topology|pool closed|destroyed|cleared
       - no leader|primary|quorum
       - server|service|daemon|bridge not (yet) started|up|listening
+      - no .. listening
+      - not accepting (new) connection|traffic
+      - not ready to serve|accept|receive
+      - service|deployment paused|asleep|sleeping|hibernated
+      - <cannot> obtain|get (jdbc|database) connection
     examples: [Service Unavailable, Not connected]
 
   - {name: a word for unavailable, category: unavailable, weight: 44, text: [unavailable|offline], examples: [The needed feeds are unavailable]}

@@ -111,7 +111,7 @@ rules:
   - name: sin saldo
     category: payment_required
     weight: 78
-    text: [sin <money>, no tiene|tienes|quedan|queda|hay .. <money>, <money> ~ <exceeded>, pago|tarjeta .. <required>|rechazado|rechazada|vencido|pendiente|fallido, falta de pago, recarga, <plan> .. <expired>]
+    text: [sin <money>, no tiene|tienes|quedan|queda|hay .. <money>, crédito|saldo|fondo|presupuesto ~ <exceeded>, pago|tarjeta .. <required>|rechazado|rechazada|vencido|pendiente|fallido, falta de pago, recarga, <plan> .. <expired>]
     examples: [Te has quedado sin créditos, Tu suscripción ha vencido]
   - name: cuota agotada
     category: quota_exhausted
