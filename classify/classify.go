@@ -66,7 +66,7 @@ func (c *Classifier) verdict(t *trial, winner int32, g guess) Verdict {
 			deciding = m.passage
 		}
 	} else if g.category != "" {
-		v.Category, v.Basis = g.category, BasisModel
+		v.Category, v.Basis, v.Guessed = g.category, BasisText, true
 	}
 	if v.Category == Unknown {
 		v.Basis = BasisNone

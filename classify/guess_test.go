@@ -16,7 +16,7 @@ func TestTheModelNamesCausesThatNoRuleKnows(t *testing.T) {
 		"We are swamped, try again soon":      Unavailable,
 	} {
 		x := defaults().Explain(Evidence{Error: text})
-		if v := x.Verdict; v.Category != want || v.Basis != BasisModel || x.Probability < leastForCategory {
+		if v := x.Verdict; v.Category != want || v.Basis != BasisText || !v.Guessed || x.Probability < leastForCategory {
 			t.Errorf("%s: got %s by %s at %v, want %s by the model", text, v.Category, v.Basis, x.Probability, want)
 		}
 	}

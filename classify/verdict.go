@@ -8,7 +8,6 @@ const (
 	BasisCode      Basis = "code"      // a machine code, such as "rate_limited" or -32602
 	BasisText      Basis = "text"      // the wording of a message
 	BasisStatus    Basis = "status"    // an HTTP status
-	BasisModel     Basis = "model"     // wording that no rule is sure of, but that resembles known errors
 	BasisUnmatched Basis = "unmatched" // there is text, and no rule knows it: write a rule
 	BasisNone      Basis = "none"      // the emitter gave no cause: fix the telemetry
 )
@@ -27,6 +26,8 @@ type Verdict struct {
 	// Dialect names the innermost envelope, such as "problem_details".
 	Dialect string `json:"dialect,omitempty"`
 	Basis   Basis  `json:"basis,omitempty"`
+	// Guessed means that no rule was sure of the wording, and that the model decided.
+	Guessed bool `json:"guessed,omitempty"`
 
 	// Message is the error's own words, at most MaxMessageBytes of them.
 	Message string `json:"message,omitempty"`

@@ -61,7 +61,7 @@ func (s *Store) migrateHost(ctx context.Context, conn driver.Conn, h host, versi
 		}
 	}
 	applied := s.database + ".schema_versions"
-	if err := conn.Exec(ctx, "CREATE TABLE IF NOT EXISTS "+applied+" (version UInt32) ENGINE = MergeTree ORDER BY version SETTINGS "+durable); err != nil {
+	if err := conn.Exec(ctx, "CREATE TABLE IF NOT EXISTS "+applied+" (version UInt32) ENGINE = MergeTree ORDER BY version SETTINGS "+tableSettings); err != nil {
 		return err
 	}
 	var current uint32
@@ -87,19 +87,19 @@ func (s *Store) migrateHost(ctx context.Context, conn driver.Conn, h host, versi
 	return conn.Exec(ctx, fmt.Sprintf("INSERT INTO %s SELECT %d SETTINGS async_insert = 0", applied, version))
 }
 
-// Merged parts are synced too, so that the parts they replace can go soon.
-const durable = "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 10, " +
-	"cleanup_delay_period = 5, max_cleanup_delay_period = 30"
+// tableSettings make writes durable. Merged parts are synced too, so that the parts
+// they replace can go soon. Column statistics would double the cost of a merge.
+const tableSettings = "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, " +
+	"old_parts_lifetime = 10, cleanup_delay_period = 5, max_cleanup_delay_period = 30, auto_statistics_types = ''"
 
 func (s *Store) render(file string, h host) ([]string, error) {
 	name := file[strings.LastIndex(file, "/")+1:]
 	var table string
 	script, err := template.New(name).Funcs(template.FuncMap{
-		"db":      func() string { return s.database },
-		"durable": func() string { return durable },
-		// GLOBAL is needed only across shards, and is not free without them.
-		"in":    func() string { return map[bool]string{false: "IN", true: "GLOBAL IN"}[s.cluster != ""] },
-		"local": func(name string) string { table = name; return s.local(name) },
+		"db":       func() string { return s.database },
+		"settings": func() string { return tableSettings },
+		"in":       s.in,
+		"local":    func(name string) string { table = name; return s.local(name) },
 		"engine": func(kind string, args ...string) string {
 			if h.replicated {
 				path := fmt.Sprintf("'/faultline/%s/%s/%d/%s', '%d'", s.cluster, s.database, h.shard, table, h.replica)

@@ -45,7 +45,7 @@ func (s *Settler) Reclassify(ctx context.Context, since time.Time, progress func
 			return err
 		}
 		hours = append(hours, marks...)
-		progress(r.failures, next[len(next)-1].Time())
+		progress(int(r.failures.Load()), next[len(next)-1].Time())
 	}
 	// The marks are there in case this is interrupted; a settler clears them later.
 	for hours = slices.DeleteFunc(hours, func(m mark) bool { return time.Since(m.bucket.Time()) < time.Hour }); len(hours) > 0; {

@@ -89,3 +89,34 @@ func (r *round) relatives(ctx context.Context, buckets []bucket) ([]bucket, erro
 	}
 	return slices.Collect(maps.Keys(related)), nil
 }
+
+// crossingTraces returns the buckets' traces that are in more than one bucket, and the buckets that those are in.
+func (r *round) crossingTraces(ctx context.Context, buckets []bucket) (traces map[uint64]bool, reached []bucket, err error) {
+	relatives, err := r.relatives(ctx, buckets)
+	if err != nil || len(buckets)+len(relatives) == 1 {
+		return nil, nil, err
+	}
+	rows := "SELECT trace, bucket FROM observations WHERE bucket IN " + list(buckets)
+	if len(relatives) > 0 {
+		rows += fmt.Sprintf(" UNION ALL SELECT trace, bucket FROM observations WHERE bucket IN %s AND trace %s (SELECT trace FROM observations WHERE bucket IN %s)",
+			list(relatives), r.store.in(), list(buckets))
+	}
+	traces = map[uint64]bool{}
+	ranges := map[[2]bucket]bool{}
+	var trace uint64
+	var span [2]bucket
+	err = r.store.each(ctx, "SELECT trace, toUInt32(min(bucket)) AS first, toUInt32(max(bucket)) AS last FROM ("+rows+") GROUP BY trace HAVING first != last",
+		[]any{&trace, (*uint32)(&span[0]), (*uint32)(&span[1])}, func() error {
+			traces[trace], ranges[span] = true, true
+			return nil
+		})
+	reached = slices.DeleteFunc(slices.Concat(buckets, relatives), func(b bucket) bool {
+		for span := range ranges {
+			if span[0] <= b && b <= span[1] {
+				return false
+			}
+		}
+		return true
+	})
+	return traces, reached, err
+}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcp-faultline/faultline/classify"
@@ -108,9 +109,8 @@ type round struct {
 	// extents covers the marked buckets and all that may hold their relatives.
 	extents map[bucket]extent
 	tallies map[bucket]*tally
-	// failed holds the rows not yet written, and failures counts them all.
-	failed   []failureRow
-	failures int
+	// failures counts the failure rows written.
+	failures atomic.Int64
 }
 
 func (s *Settler) round(ctx context.Context) (progress, error) {

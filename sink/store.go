@@ -115,6 +115,14 @@ func (s *Store) settings() clickhouse.Settings {
 	return settings
 }
 
+// in is the operator for a subquery. GLOBAL is needed across shards, and slower without them.
+func (s *Store) in() string {
+	if s.cluster != "" {
+		return "GLOBAL IN"
+	}
+	return "IN"
+}
+
 // A column is a name and a function that gives a stretch of its values.
 type column struct {
 	name   string

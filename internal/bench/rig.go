@@ -146,6 +146,10 @@ func (p *pipeline) shows(truth workload.Truth) (bool, error) {
 		rows, err := p.rig.number("SELECT count() FROM peer.otel_traces")
 		return int64(rows) >= truth.Spans, err
 	}
+	// As cheap to ask as the peer's count, so that watching costs both the same.
+	if marked, err := p.rig.number("SELECT sum(pending) FROM faultline.marks WHERE grain = 5"); marked > 0 || err != nil {
+		return false, err
+	}
 	var got summary.Summary
 	err := json.Unmarshal([]byte(p.get("/api/v1/summary?since=8d")), &got)
 	return got.Calls == truth.Calls && maps.Equal(got.Categories, truth.Categories), err

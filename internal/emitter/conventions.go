@@ -82,10 +82,16 @@ func readServer(s *Span, r *Report) {
 	if r.Role == observation.Server {
 		r.nameServer(s.Service(), observation.FromService)
 	}
-	if host != "localhost" && strings.Trim(host, "0123456789.") != "" && !strings.Contains(host, ":") {
+	if host != "localhost" && !isAddress(host) {
 		r.nameServer(host, observation.FromHost)
 	}
 	r.nameServer(s.Get("mcp.server.name"), observation.FromName)
+}
+
+// isAddress tells an IP address, or a host with a port, from a name. No name ends in a dot and digits.
+func isAddress(host string) bool {
+	last := host[strings.LastIndexByte(host, '.')+1:]
+	return strings.Contains(host, ":") || !strings.ContainsFunc(last, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // readFailure does not trust the status alone: the conventions leave it unset

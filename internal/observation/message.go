@@ -30,27 +30,40 @@ type Encoder struct {
 	chunks [][]byte
 	open   []byte
 	count  uint32
-	labels map[*Labels]uint32
+	// labels outlives a chunk, so that each is encoded once. defined is those of the open chunk.
+	labels  map[*Labels]*definition
+	defined []*definition
 }
+
+type definition struct {
+	text  string
+	index int
+}
+
+const maxDefinitions = 8192
 
 // Add appends a copy of o.
 func (e *Encoder) Add(o *Observation) {
-	if e.labels == nil {
-		e.labels = map[*Labels]uint32{}
-	}
 	le, b := binary.LittleEndian, e.open
 	if e.count == 0 {
 		b = append(b[:0], chunkVersion, 0, 0, 0, 0)
+		if e.labels == nil || len(e.labels) > maxDefinitions {
+			e.labels = map[*Labels]*definition{}
+		}
 	}
 	for _, n := range [...]uint64{o.Trace, o.Span, o.Parent, o.Origin, uint64(o.Start), uint64(o.Duration)} {
 		b = le.AppendUint64(b, n)
 	}
-	if index, defined := e.labels[o.Labels]; defined {
-		b = le.AppendUint32(b, index)
+	d := e.labels[o.Labels]
+	if d == nil {
+		d = &definition{text: o.Labels.String()}
+		e.labels[o.Labels] = d
+	}
+	if d.index < len(e.defined) && e.defined[d.index] == d {
+		b = le.AppendUint32(b, uint32(d.index))
 	} else {
-		index = uint32(len(e.labels))
-		e.labels[o.Labels] = index
-		b = appendText(le.AppendUint32(b, index), o.Labels.String())
+		d.index, e.defined = len(e.defined), append(e.defined, d)
+		b = appendText(le.AppendUint32(b, uint32(d.index)), d.text)
 	}
 	e.open = appendText(appendText(b, o.Caller), o.Failure)
 	e.count++
@@ -72,8 +85,7 @@ func (e *Encoder) Chunks() [][]byte {
 func (e *Encoder) closeChunk() {
 	binary.LittleEndian.PutUint32(e.open[1:], e.count)
 	e.chunks = append(e.chunks, append([]byte(nil), e.open...))
-	e.count = 0
-	clear(e.labels)
+	e.count, e.defined = 0, e.defined[:0]
 }
 
 func appendText(dst []byte, s string) []byte {

@@ -142,7 +142,7 @@ const maxEvents = 1024
 func (r *reader) span(message []byte) {
 	s := &r.record
 	r.events = r.events[:0]
-	for c := (cursor{rest: message}); r.next(&c); {
+	for c := (cursor{rest: message}); r.shortAttributes(&c) && r.next(&c); {
 		switch c.FieldNum {
 		case 1:
 			s.TraceID = r.bytes(&c)
@@ -184,6 +184,17 @@ func (r *reader) span(message []byte) {
 			}
 		})
 	}
+}
+
+// shortAttributes reads the run of attributes under 128 bytes that is most of a span, and returns true.
+func (r *reader) shortAttributes(c *cursor) bool {
+	const tag = 9<<3 | 2
+	for len(c.rest) >= 2 && c.rest[0] == tag && c.rest[1] < 0x80 && int(c.rest[1]) <= len(c.rest)-2 {
+		end := 2 + int(c.rest[1])
+		r.record.Attributes.Add(r.keyValue(c.rest[2:end]))
+		c.rest = c.rest[end:]
+	}
+	return true
 }
 
 func (r *reader) logRecord(message []byte) {

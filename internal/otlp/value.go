@@ -45,6 +45,7 @@ func (r *reader) keyValue(pair []byte) (key, value string) {
 		if tag, text, rest := shortField(value); tag == first && rest == "" {
 			return key, text
 		}
+		return key, r.value(unsafe.Slice(unsafe.StringData(value), len(value)))
 	}
 	key, encoded := r.splitPair(pair)
 	return key, r.value(encoded)

@@ -76,7 +76,7 @@ const (
 func (c *Cause) specificity() int {
 	catchAll := c.Category == classify.InternalError || c.Category == classify.UpstreamError
 	detail := c.Witness.Labels.Role == observation.Detail
-	stated := c.Basis == classify.BasisText || c.Basis == classify.BasisCode && c.Template != ""
+	stated := c.Basis == classify.BasisText && !c.Guessed || c.Basis == classify.BasisCode && c.Template != ""
 	switch {
 	case c.Basis == classify.BasisNone, detail && c.Disposition == classify.Benign:
 		return byNothing
@@ -85,13 +85,13 @@ func (c *Cause) specificity() int {
 		return byCancellation
 	case c.Category == classify.Unknown:
 		return byUnknownText
-	case c.Witness.Labels.Traits.Has(observation.Vague):
+	case c.Witness.Labels.Traits.Has(observation.Vague), c.Guessed && catchAll:
 		return byVagueLabel
 	case catchAll && !stated:
 		return byCatchAll
 	case catchAll:
 		return byCatchAllText
-	case detail && !stated:
+	case detail && !stated, c.Guessed:
 		return byDetail
 	case detail || !stated:
 		return byStatus

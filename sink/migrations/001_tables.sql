@@ -19,7 +19,7 @@ CREATE TABLE IF NOT EXISTS {{local "observations"}} (
 PARTITION BY toYYYYMMDD(bucket)
 ORDER BY (bucket, trace, span, origin)
 PRIMARY KEY bucket
-SETTINGS {{durable}}, min_parts_to_merge_at_once = 10;
+SETTINGS {{settings}}, min_parts_to_merge_at_once = 10;
 
 -- Where the observations went that came with an id but no time.
 CREATE TABLE IF NOT EXISTS {{local "untimed"}} (
@@ -29,7 +29,7 @@ CREATE TABLE IF NOT EXISTS {{local "untimed"}} (
 ) ENGINE = {{engine "ReplacingMergeTree"}}
 PARTITION BY toYYYYMMDD(bucket)
 ORDER BY (trace, bucket, names_span)
-SETTINGS {{durable}}, index_granularity = 1024;
+SETTINGS {{settings}}, index_granularity = 1024;
 
 -- Work for the settler. A mark is written with pending = 1 and cleared with -1;
 -- merges drop the pair. grain is a period's length in seconds: 5 or 3600.
@@ -44,7 +44,7 @@ CREATE TABLE IF NOT EXISTS {{local "marks"}} (
     pending   Int32
 ) ENGINE = {{engine "SummingMergeTree" "pending"}}
 ORDER BY (grain, bucket, name, cost, reach, has_lines)
-SETTINGS {{durable}};
+SETTINGS {{settings}};
 
 -- A version of a period exists for readers once it has a row here.
 CREATE TABLE IF NOT EXISTS {{local "commits"}} (
@@ -61,7 +61,7 @@ CREATE TABLE IF NOT EXISTS {{local "commits"}} (
 ) ENGINE = {{engine "MergeTree"}}
 PARTITION BY (grain, if(grain = 3600, toYYYYMM(bucket), toYYYYMMDD(bucket)))
 ORDER BY (grain, bucket, version)
-SETTINGS {{durable}};
+SETTINGS {{settings}};
 
 CREATE TABLE IF NOT EXISTS {{local "call_versions"}} (
     grain          UInt16,
@@ -93,7 +93,7 @@ CREATE TABLE IF NOT EXISTS {{local "call_versions"}} (
 PARTITION BY (grain, if(grain = 3600, toYYYYMM(bucket), toYYYYMMDD(bucket)))
 ORDER BY (grain, bucket, version, category, server, tool)
 PRIMARY KEY (grain, bucket, version)
-SETTINGS {{durable}};
+SETTINGS {{settings}};
 
 CREATE TABLE IF NOT EXISTS {{local "source_versions"}} (
     grain        UInt16,
@@ -120,7 +120,7 @@ CREATE TABLE IF NOT EXISTS {{local "source_versions"}} (
 ) ENGINE = {{engine "MergeTree"}}
 PARTITION BY (grain, if(grain = 3600, toYYYYMM(bucket), toYYYYMMDD(bucket)))
 ORDER BY (grain, bucket, version)
-SETTINGS {{durable}};
+SETTINGS {{settings}};
 
 CREATE TABLE IF NOT EXISTS {{local "failure_versions"}} (
     bucket              DateTime('UTC'),
@@ -144,6 +144,7 @@ CREATE TABLE IF NOT EXISTS {{local "failure_versions"}} (
     action              LowCardinality(String),
     owner               LowCardinality(String),
     basis               LowCardinality(String),
+    guessed             Bool,
     dialect             LowCardinality(String),
     status              UInt16,
     rpc_code            Nullable(Int64),
@@ -162,7 +163,7 @@ CREATE TABLE IF NOT EXISTS {{local "failure_versions"}} (
 ) ENGINE = {{engine "MergeTree"}}
 PARTITION BY toYYYYMMDD(bucket)
 ORDER BY (bucket, version)
-SETTINGS {{durable}};
+SETTINGS {{settings}}, min_parts_to_merge_at_once = 10;
 
 -- Sources of events that have reported a success, and when they first did.
 CREATE TABLE IF NOT EXISTS {{local "complete_sources"}} (
@@ -170,14 +171,14 @@ CREATE TABLE IF NOT EXISTS {{local "complete_sources"}} (
     since  SimpleAggregateFunction(min, DateTime('UTC'))
 ) ENGINE = {{engine "AggregatingMergeTree"}}
 ORDER BY source
-SETTINGS {{durable}};
+SETTINGS {{settings}};
 
 -- Detail before the latest of these times is gone, and its counts are final.
 CREATE TABLE IF NOT EXISTS {{local "seals"}} (
     sealed_before DateTime('UTC')
 ) ENGINE = {{engine "ReplacingMergeTree"}}
 ORDER BY sealed_before
-SETTINGS {{durable}};
+SETTINGS {{settings}};
 
 {{distribute "observations" "trace"}}
 {{distribute "untimed" "trace"}}

@@ -51,7 +51,7 @@ SELECT
     if(duration = 0, NULL, (duration - 1) / 1000) AS duration_ms,
     source, emitter, environment, gateway, server, method, tool, tenant, client, credential, caller,
     method IN ('tools/call', '') AS in_scope,
-    weight, category, disposition, action, owner, basis, dialect, status, rpc_code, retry_after_seconds,
+    weight, category, disposition, action, owner, basis, guessed, dialect, status, rpc_code, retry_after_seconds,
     message, template, fingerprint, hint, request_id, required_scope, required_addon, fields, idempotent_replay,
     if(empty(v.trace_id), '', lower(hex(v.trace_id))) AS trace_id,
     if(span = 0, '', leftPad(lower(hex(span)), 16, '0')) AS span_id
