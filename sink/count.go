@@ -9,21 +9,23 @@ import (
 )
 
 func (p *pass) tallyTrace(ctx context.Context, trace []observation.Observation) error {
-	first, last, straddles := int64(1<<62), int64(0), false
+	crosses := slices.ContainsFunc(trace, func(o observation.Observation) bool { return o.Bucket() != trace[0].Bucket() })
+	var ours []stretch
 	for i := range trace {
 		o := &trace[i]
-		if t := p.own[o.Bucket()]; t != nil {
-			t.include(o)
-			first, last = min(first, o.Start), max(last, calls.Reach(o))
-		} else {
-			straddles = true
+		t := p.own[o.Bucket()]
+		if t == nil {
+			continue
+		}
+		if t.include(o); crosses {
+			ours = extend(ours, o)
 		}
 	}
 	found := p.assembler.Assemble(trace)
 	for i := range found {
 		c := &found[i]
-		if straddles {
-			p.noteShared(c, first-calls.PairingSkew, last+calls.PairingSkew)
+		if crosses {
+			p.noteTies(c, ours)
 		}
 		if !p.holdIfLogged(c) {
 			if err := p.count(ctx, c); err != nil {
@@ -32,24 +34,6 @@ func (p *pass) tallyTrace(ctx context.Context, trace []observation.Observation) 
 		}
 	}
 	return nil
-}
-
-// noteShared finds the other buckets of a call that overlaps ours in time. Even a
-// call with no member here may have changed, by losing one that was paired with it.
-func (p *pass) noteShared(c *calls.Call, from, to int64) {
-	if !slices.ContainsFunc(c.Members, func(o *observation.Observation) bool { return o.Start <= to && calls.Reach(o) >= from }) {
-		return
-	}
-	digest := uint64(1)
-	for _, o := range c.Members {
-		// Odd multipliers spread the bits, so that different members rarely sum alike.
-		digest += (o.Trace ^ o.Span*0x9e3779b97f4a7c15 ^ o.Origin*0xc2b2ae3d27d4eb4f ^ uint64(o.Start)) * (uint64(len(c.Members))*2 + 1)
-	}
-	for _, o := range c.Members {
-		if p.own[o.Bucket()] == nil {
-			p.shared[o.Bucket()] += digest
-		}
-	}
 }
 
 // count adds a call to its bucket, if that is one of ours.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 
@@ -26,16 +27,14 @@ type pass struct {
 	log        accessLog
 	// failed holds the failure rows that are not yet written.
 	failed []failureRow
-	// shared holds a digest of what each other bucket has in common with these.
-	shared map[bucket]uint64
+	ties   map[tie]uint64
 }
 
 // passCost is the least work that is worth a core of its own.
 const passCost = 400_000
 
-// tallyBuckets adds the buckets, which are in order, to the round. It returns the
-// other buckets whose calls their observations may have changed.
-func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[bucket]uint64, error) {
+// tallyBuckets adds the buckets, which are in order, to the round. It returns their ties.
+func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[tie]uint64, error) {
 	var total, cost uint64
 	for _, b := range buckets {
 		r.tallies[b] = newTally()
@@ -54,21 +53,17 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[bucket]
 	if err := group.Wait(); err != nil {
 		return nil, fmt.Errorf("settling observations: %w", err)
 	}
-	shared := map[bucket]uint64{}
+	ties := map[tie]uint64{}
 	for _, p := range passes {
-		for b, digest := range p.shared {
-			if r.tallies[b] == nil {
-				shared[b] += digest
-			}
-		}
+		maps.Copy(ties, p.ties)
 	}
-	return shared, nil
+	return ties, nil
 }
 
 func (r *round) newPass() *pass {
 	return &pass{
 		round: r, own: map[bucket]*tally{}, labels: observation.Dictionary{}, labelsByID: map[uint64]*observation.Labels{},
-		assembler: calls.Assembler{Judge: r.judge}, shared: map[bucket]uint64{},
+		assembler: calls.Assembler{Judge: r.judge}, ties: map[tie]uint64{},
 	}
 }
 

@@ -22,14 +22,14 @@ type Settler struct {
 	classifier *classify.Classifier
 	// waiting counts the rounds for which a marked bucket has been passed over.
 	waiting map[bucket]int
-	// shared remembers, for a bucket that was settled for a neighbour's sake, a digest of
-	// the observations that they share. While that is unchanged, once was enough.
-	shared map[bucket]uint64
+	// honoured holds the ties whose far bucket has been settled since. While a tie's
+	// digest is unchanged, once was enough.
+	honoured map[tie]uint64
 }
 
 // NewSettler returns a settler that classifies failures with classifier.
 func NewSettler(store *Store, classifier *classify.Classifier) *Settler {
-	return &Settler{store, classifier, map[bucket]int{}, map[bucket]uint64{}}
+	return &Settler{store, classifier, map[bucket]int{}, map[tie]uint64{}}
 }
 
 // Limits on one round, which keep its time and memory bounded under any backlog.
@@ -61,13 +61,13 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, leading func() 
 			}
 			continue
 		}
-		// Resting for as long as was spent rereading keeps that under half a core,
-		// and lets more of the same bucket arrive. A backlog is all new, and gets no rest.
+		// Resting for about as long as was spent rereading lets more of the same bucket
+		// arrive first. A backlog is all new, and gets no rest.
 		rest := time.Duration(float64(time.Since(start)) * done.reread)
 		if !done.more {
 			rest = max(rest, 500*time.Millisecond-time.Since(start))
 		}
-		sleep(ctx, min(rest, 2*time.Second))
+		sleep(ctx, min(rest, 750*time.Millisecond))
 	}
 }
 
@@ -199,14 +199,15 @@ func (r *round) settle(ctx context.Context, marks []mark, done *progress) ([]mar
 		return nil, err
 	}
 	chosen := r.choose(fresh)
-	shared, err := r.tallyBuckets(ctx, chosen)
+	ties, err := r.tallyBuckets(ctx, chosen)
 	if err != nil {
 		return nil, err
 	}
 	// New observations can take a call from a neighbouring bucket, or change one there.
-	maps.DeleteFunc(shared, func(b bucket, digest uint64) bool { return r.shared[b] == digest || b < r.sealedBefore })
-	if len(shared) > 0 {
-		neighbours := slices.Sorted(maps.Keys(shared))
+	changed := slices.DeleteFunc(slices.Collect(maps.Keys(ties)), func(t tie) bool {
+		return r.tallies[t.to] != nil || r.honoured[t] == ties[t] || t.to < r.sealedBefore
+	})
+	if neighbours := distinct(changed, func(t tie) bucket { return t.to }); len(neighbours) > 0 {
 		if err := r.loadExtents(ctx, neighbours); err != nil {
 			return nil, err
 		}
@@ -217,10 +218,10 @@ func (r *round) settle(ctx context.Context, marks []mark, done *progress) ([]mar
 	if err := r.commit(ctx); err != nil {
 		return nil, err
 	}
-	if len(r.shared) > maxMarks {
-		clear(r.shared)
+	if len(r.honoured) > maxMarks {
+		clear(r.honoured)
 	}
-	maps.Copy(r.shared, shared)
+	maps.Copy(r.honoured, ties)
 
 	var newCost, allCost uint64
 	for b, t := range r.tallies {
