@@ -26,8 +26,11 @@ type extent struct {
 	hasLines bool
 }
 
-// failureCost is about how many successes could be settled instead of one failure.
-const failureCost = 8
+// What settling a failure, and a further combination of names, costs in time and memory, against a success.
+const (
+	failureCost = 8
+	seriesCost  = 16
+)
 
 func (e *extent) include(o *observation.Observation) {
 	e.cost++

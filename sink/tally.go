@@ -124,7 +124,7 @@ func (t *tally) countsFor(c *calls.Call) *counts {
 	n := t.calls[key]
 	if n == nil {
 		n = &counts{}
-		t.calls[key] = n
+		t.calls[key], t.cost = n, t.cost+seriesCost
 	}
 	if plain {
 		t.successes[hops] = n

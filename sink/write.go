@@ -58,9 +58,18 @@ func marksFor(batch []observation.Observation) []mark {
 		}
 		return extents[b]
 	}
+	type named struct {
+		labels *observation.Labels
+		bucket bucket
+	}
+	seen := map[named]bool{}
 	for i := range batch {
 		o := &batch[i]
-		extentOf(o.Bucket()).include(o)
+		e := extentOf(o.Bucket())
+		e.include(o)
+		if key := (named{o.Labels, o.Bucket()}); !seen[key] {
+			seen[key], e.cost = true, e.cost+seriesCost
+		}
 		// No trace leads from a line to the span that it replaces, next door.
 		if calls.IsLine(o) {
 			for _, b := range bucketsAround(o.Start, o.Start) {

@@ -128,6 +128,7 @@ func shapes(r *rig) error {
 		{"every call failing", func(l *load) { l.Failing = 1 }},
 		{"10 spans a request, 64 senders", func(l *load) { l.Batch, l.senders = 10, 64 }},
 		{"three hops a call", func(l *load) { l.Hops = true }},
+		{"ten times the calls, over ten times as long", func(l *load) { l.Calls, l.Window = 10*l.Calls, 10*l.Window }},
 		{"ten times the tools", func(l *load) { l.Tools *= 10 }},
 		{"100 tenants", func(l *load) { l.Tenants = 100 }},
 		{"1,000 tenants", func(l *load) { l.Tenants = 1000 }},

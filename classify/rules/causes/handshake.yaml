@@ -52,6 +52,15 @@ rules:
   - {name: probe refused in words, category: handshake, weight: 96, method: *probes, text: [method .. not_found|<unsupported>, <unknown> method], examples: Method not found}
   - {name: discovery unknown to an older server, category: handshake, weight: 90, method: server/discover, rpc_code: -32602, examples: ""}
 
+  # The client falls back on initialize, which is the point of the probe.
+  - name: discovery before an older server's session
+    category: handshake
+    weight: 96
+    method: server/discover
+    status: 400
+    text: [initialized|initialize|session]
+    examples: ["Bad Request: Server not initialized", "Bad Request: Missing session ID"]
+
   - name: input wanted from the user
     category: handshake
     weight: 96
