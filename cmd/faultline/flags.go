@@ -40,7 +40,7 @@ func (d *duration) UnmarshalText(text []byte) error {
 }
 
 type dataDirFlag struct {
-	DataDir string `help:"Where the embedded NATS and ClickHouse keep their data." default:"${data_dir}" type:"path" placeholder:"DIR"`
+	DataDir string `help:"Where the embedded NATS and ClickHouse keep their data (default: ${default})." default:"${data_dir}" type:"path" placeholder:"DIR"`
 }
 
 type clickhouseFlags struct {

@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
+	"regexp"
 
 	"golang.org/x/term"
 
@@ -24,6 +26,8 @@ Example:
 	faultline sql "SELECT category, sum(calls) FROM calls(since = now() - 3600, until = now(), step = 0) GROUP BY category"`
 }
 
+var viewWithoutRange = regexp.MustCompile(`(?i)\b(from|join)\s+(\w+\.)?(calls|failures|sources)(\s+[^\s(]|\s*;?\s*$)`)
+
 func (c *sqlCmd) Run(ctx context.Context) error {
 	store, release, err := c.open(ctx, c.DataDir)
 	if err != nil {
@@ -35,6 +39,9 @@ func (c *sqlCmd) Run(ctx context.Context) error {
 		return nil
 	}
 	if err != nil {
+		if viewWithoutRange.MatchString(c.Query) {
+			err = fmt.Errorf("%w\nThe views take a range: calls(since = ..., until = ..., step = 0), and failures without the step", err)
+		}
 		return err
 	}
 	defer rows.Close()

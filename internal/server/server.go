@@ -99,6 +99,9 @@ func Start(ctx context.Context, o Options) (_ *Server, err error) {
 
 func (o *Options) refuseOpenDoors() error {
 	refuse := func(addr, variable string) error {
+		if _, _, err := net.SplitHostPort(addr); err != nil && addr != "" {
+			return fmt.Errorf("%q is not an address; want HOST:PORT, such as 127.0.0.1:4318", addr)
+		}
 		if addr == "" || guard.IsLoopback(addr) || o.AllowAnonymous {
 			return nil
 		}
