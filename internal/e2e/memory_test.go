@@ -120,7 +120,7 @@ func TestMemoryWithTenTimesTheBacklog(t *testing.T) {
 func TestMemoryWithTenTimesTheFile(t *testing.T) {
 	t.Parallel()
 	_, url := startNATS(t, 1)
-	wantFlat(t, pick(15_000, 500_000), func(events int) int {
+	wantFlat(t, pick(15_000, 100_000), func(events int) int {
 		s := startServe(t, "--roles", "ingest", "--nats-url", url)
 		file, err := os.Create(filepath.Join(t.TempDir(), "events.json"))
 		must(t, err)

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -12,7 +13,14 @@ import (
 
 // An Inbox is a stream whose messages are each handled by one of any number of processes.
 type Inbox struct {
+	stream   jetstream.Stream
 	consumer jetstream.Consumer
+	// stranded is the first message of the stream when it last seemed that none would be delivered.
+	stranded uint64
+}
+
+var consumerConfig = jetstream.ConsumerConfig{
+	Durable: "faultline", AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait, MaxDeliver: -1, MaxAckPending: 100_000,
 }
 
 func (q *Queue) createInbox(ctx context.Context, config jetstream.StreamConfig) (*Inbox, error) {
@@ -20,10 +28,35 @@ func (q *Queue) createInbox(ctx context.Context, config jetstream.StreamConfig) 
 	if err != nil {
 		return nil, err
 	}
-	consumer, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-		Durable: "faultline", AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait, MaxDeliver: -1, MaxAckPending: 100_000,
-	})
-	return &Inbox{consumer}, err
+	consumer, err := stream.CreateOrUpdateConsumer(ctx, consumerConfig)
+	return &Inbox{stream: stream, consumer: consumer}, err
+}
+
+// recoverStranded starts the consumer afresh if the stream holds messages that it
+// thinks it is done with, as when a full disk kept JetStream from removing them.
+// They are then delivered again, which is harmless.
+func (in *Inbox) recoverStranded(ctx context.Context) error {
+	before := in.stranded
+	in.stranded = 0
+	stream, err := in.stream.Info(ctx)
+	if err != nil || stream.State.Msgs == 0 {
+		return err
+	}
+	consumer, err := in.consumer.Info(ctx)
+	switch {
+	case errors.Is(err, jetstream.ErrConsumerNotFound): // Another process got only halfway through this.
+	case err != nil || consumer.NumPending > 0 || consumer.NumAckPending > 0:
+		return err
+	case stream.State.FirstSeq != before: // It may be on its way out: look once more.
+		in.stranded = stream.State.FirstSeq
+		return nil
+	default:
+		if err := in.stream.DeleteConsumer(ctx, consumerConfig.Durable); err != nil {
+			return err
+		}
+	}
+	_, err = in.stream.CreateOrUpdateConsumer(ctx, consumerConfig)
+	return err
 }
 
 // Batching says how much to gather after a first message has come.
@@ -39,7 +72,7 @@ func (in *Inbox) Consume(ctx context.Context, batching Batching, handle func(con
 		messages, err := in.fetch(ctx, batching)
 		if len(messages) > 0 {
 			process(ctx, messages, handle)
-		} else if err != nil && ctx.Err() == nil {
+		} else if err = cmp.Or(err, in.recoverStranded(ctx)); err != nil && ctx.Err() == nil {
 			slog.Warn("reading from NATS failed, and will be tried again", "error", err)
 			pause(ctx, time.Second)
 		}

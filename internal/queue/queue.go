@@ -164,11 +164,16 @@ func (q *Queue) PseudonymKey(ctx context.Context) ([]byte, error) {
 	if _, err := q.state.Create(ctx, key, []byte(rand.Text())); err != nil && !errors.Is(err, jetstream.ErrKeyExists) {
 		return nil, err
 	}
-	entry, err := q.state.Get(ctx, key)
-	if err != nil {
-		return nil, err
+	for {
+		entry, err := q.state.Get(ctx, key)
+		if err == nil {
+			return entry.Value(), nil
+		}
+		// On a cluster, the replica that answers may not have it yet.
+		if !errors.Is(err, jetstream.ErrKeyNotFound) || !pause(ctx, 100*time.Millisecond) {
+			return nil, fmt.Errorf("reading the pseudonym key: %w", err)
+		}
 	}
-	return entry.Value(), nil
 }
 
 const sealKey = "sealed-before"
