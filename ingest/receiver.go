@@ -132,6 +132,12 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Err.Error() }
 
+// IsTemporary reports whether err is a refusal after which the request should be sent again.
+func IsTemporary(err error) bool {
+	refusal, ok := errors.AsType[*Refusal](err)
+	return ok && (refusal.Reason == QueueAway || refusal.Reason == Busy)
+}
+
 // A Reason is a kind of refusal, as the metrics name it.
 type Reason string
 
@@ -158,7 +164,7 @@ func (r *Receiver) Accept(ctx context.Context, request Request) (Result, error) 
 	}
 	arrived := r.retries.arrive(request, time.Now())
 	result, err := r.accept(ctx, request, arrived)
-	if refusal, ok := errors.AsType[*Refusal](err); ok && (refusal.Reason == QueueAway || refusal.Reason == Busy) {
+	if IsTemporary(err) {
 		r.retries.expect(request, arrived)
 	}
 	return result, err

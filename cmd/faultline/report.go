@@ -147,8 +147,7 @@ func waitingForRoom(receiver *ingest.Receiver) upload.Target {
 	return func(ctx context.Context, request ingest.Request) (ingest.Result, error) {
 		for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(100 * time.Millisecond) {
 			result, err := receiver.Accept(ctx, request)
-			refusal, refused := errors.AsType[*ingest.Refusal](err)
-			if !refused || refusal.Reason != ingest.QueueAway && refusal.Reason != ingest.Busy || ctx.Err() != nil || time.Now().After(deadline) {
+			if !ingest.IsTemporary(err) || ctx.Err() != nil || time.Now().After(deadline) {
 				return result, err
 			}
 		}
