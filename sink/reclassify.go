@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
 // Reclassify settles again, with this settler's rules, every bucket since the given
@@ -59,6 +60,6 @@ func (s *Settler) Reclassify(ctx context.Context, since time.Time, progress func
 		}
 		hours = hours[:len(hours)-len(done)]
 	}
-	sleep(ctx, readDelay)
+	pause.For(ctx, readDelay)
 	return ctx.Err()
 }

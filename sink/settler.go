@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
 // A Settler turns marked buckets into counted calls. Any number may run at once
@@ -50,7 +51,7 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, leading func() 
 			var err error
 			if done, err = s.round(ctx); err != nil && ctx.Err() == nil {
 				slog.Warn("settling failed, and will be tried again", "error", err)
-				sleep(ctx, time.Second)
+				pause.For(ctx, time.Second)
 			}
 		}
 		if done.marks == 0 {
@@ -67,7 +68,7 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, leading func() 
 		if !done.more {
 			rest = max(rest, 500*time.Millisecond-time.Since(start))
 		}
-		sleep(ctx, min(rest, 750*time.Millisecond))
+		pause.For(ctx, min(rest, 750*time.Millisecond))
 	}
 }
 
@@ -79,16 +80,9 @@ func (s *Settler) Settle(ctx context.Context) error {
 			return err
 		}
 		if done.marks == 0 {
-			sleep(ctx, readDelay)
+			pause.For(ctx, readDelay)
 			return ctx.Err()
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
 	}
 }
 

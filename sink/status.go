@@ -3,6 +3,8 @@ package sink
 import (
 	"context"
 	"time"
+
+	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
 // Check returns nil if ClickHouse answers and has the schema.
@@ -32,7 +34,7 @@ func (s *Store) Newest(ctx context.Context) (time.Time, error) {
 func (s *Store) WaitSettled(ctx context.Context) error {
 	for {
 		marks, err := s.pendingMarks(ctx)
-		sleep(ctx, readDelay)
+		pause.For(ctx, readDelay)
 		if err != nil || len(marks) == 0 {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
+	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/sink"
 )
@@ -70,7 +71,7 @@ func (e *Evaluator) watch(ctx context.Context, rule *alerts.Rule, recall func([]
 	before := time.Now().Add(-10 * time.Minute)
 	if rule == alerts.SourceSilent {
 		// If it was Faultline that was away, exporters need a moment to notice that it is back.
-		sleep(ctx, 2*time.Minute)
+		pause.For(ctx, 2*time.Minute)
 	}
 	for ctx.Err() == nil {
 		start := time.Now()
@@ -83,14 +84,7 @@ func (e *Evaluator) watch(ctx context.Context, rule *alerts.Rule, recall func([]
 			cancel()
 		}
 		took := time.Since(start)
-		sleep(ctx, max(rule.Every-took, took))
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
+		pause.For(ctx, max(rule.Every-took, took))
 	}
 }
 

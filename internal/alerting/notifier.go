@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
+	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
 const (
@@ -48,7 +49,7 @@ func (n *Notifier) Failing() bool { return n.failing.Load() }
 
 // Run notifies until ctx ends, but only while leading.
 func (n *Notifier) Run(ctx context.Context, firing func() []alerts.Alert, leading func() bool) {
-	for ; ctx.Err() == nil; sleep(ctx, 2*time.Second) {
+	for ; ctx.Err() == nil; pause.For(ctx, 2*time.Second) {
 		n.Notify(ctx, firing, leading(), time.Now())
 	}
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 
 	"github.com/mcp-faultline/faultline/internal/disk"
+	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
 // The engine ends when its statements do, so the second one never does.
@@ -136,10 +137,8 @@ func (e *Engine) supervise(ctx context.Context, p *process) {
 		for err != nil {
 			slog.Error("restarting the ClickHouse engine", "error", err)
 			for waiting := true; waiting; waiting = disk.LevelOf(e.dir) == disk.Full {
-				select {
-				case <-ctx.Done():
+				if !pause.For(ctx, time.Second) {
 					return
-				case <-time.After(time.Second):
 				}
 			}
 			p, err = e.launch(ctx)

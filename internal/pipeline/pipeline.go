@@ -22,6 +22,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/config"
 	"github.com/mcp-faultline/faultline/internal/engine"
 	"github.com/mcp-faultline/faultline/internal/metrics"
+	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/redact"
 	"github.com/mcp-faultline/faultline/sink"
@@ -261,12 +262,7 @@ func (p *Pipeline) expire(ctx context.Context) error {
 
 func (p *Pipeline) every(interval time.Duration, what string, job func(context.Context) error) {
 	p.Go(func(ctx context.Context) {
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(interval):
-			}
+		for pause.For(ctx, interval) {
 			if err := job(ctx); err != nil && ctx.Err() == nil {
 				slog.Warn(what+" failed, and will be tried again", "error", err)
 			}

@@ -18,6 +18,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/mcp-faultline/faultline/internal/disk"
+	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
 // EmbeddedOptions configure the NATS server inside the process.
@@ -98,7 +99,7 @@ func (e *Embedded) launch() (*serverLog, error) {
 // supervise restarts the server after a failed write, which JetStream otherwise never gets over.
 func (e *Embedded) supervise(ctx context.Context, log *serverLog) {
 	defer close(e.stopped)
-	for pause(ctx, time.Second) {
+	for pause.For(ctx, time.Second) {
 		if !log.writeFailed.Load() && e.server.Load().JetStreamEnabled() || disk.LevelOf(e.options.StoreDir) == disk.Full {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -74,7 +75,7 @@ func (in *Inbox) Consume(ctx context.Context, batching Batching, handle func(con
 			process(ctx, messages, handle)
 		} else if err = cmp.Or(err, in.recoverStranded(ctx)); err != nil && ctx.Err() == nil {
 			slog.Warn("reading from NATS failed, and will be tried again", "error", err)
-			pause(ctx, time.Second)
+			pause.For(ctx, time.Second)
 		}
 	}
 }
@@ -115,7 +116,7 @@ func process(ctx context.Context, messages []jetstream.Msg, handle func(context.
 	held, release := context.WithCancel(ctx)
 	defer release()
 	go func() {
-		for pause(held, ackWait/3) {
+		for pause.For(held, ackWait/3) {
 			for _, m := range messages {
 				_ = m.InProgress()
 			}
@@ -133,21 +134,11 @@ func process(ctx context.Context, messages []jetstream.Msg, handle func(context.
 		if ctx.Err() == nil {
 			slog.Warn("queued data cannot be passed on yet, and is kept", "subject", messages[0].Subject(), "error", err)
 		}
-		if !pause(ctx, delay) {
+		if !pause.For(ctx, delay) {
 			for _, m := range messages {
 				_ = m.Nak()
 			}
 			return
 		}
-	}
-}
-
-// pause returns false if ctx ends first.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -170,7 +171,7 @@ func (q *Queue) PseudonymKey(ctx context.Context) ([]byte, error) {
 			return entry.Value(), nil
 		}
 		// On a cluster, the replica that answers may not have it yet.
-		if !errors.Is(err, jetstream.ErrKeyNotFound) || !pause(ctx, 100*time.Millisecond) {
+		if !errors.Is(err, jetstream.ErrKeyNotFound) || !pause.For(ctx, 100*time.Millisecond) {
 			return nil, fmt.Errorf("reading the pseudonym key: %w", err)
 		}
 	}
