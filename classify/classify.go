@@ -4,8 +4,9 @@
 // It works in two stages. Unwrapping peels envelopes (SSE, JSON-RPC, tool
 // results, API bodies, stack traces, error pages) into facts: messages, codes,
 // a status, a wait. Deciding matches rules against those facts in one pass and
-// takes the category with the weightiest evidence. Where that is weak or absent,
-// a small linear model may name the cause. If it abstains too, the verdict is Unknown.
+// takes the category with the weightiest evidence. Unless that is certain, a small
+// linear model weighs the rules that matched against the wording, and may name another
+// cause. With no rule and no answer from the model, the verdict is Unknown.
 //
 // The package uses no network, file or clock. Time is linear in the input, of
 // which it reads at most MaxEvidenceBytes.
@@ -17,7 +18,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mcp-faultline/faultline/classify/linear"
 	"github.com/mcp-faultline/faultline/classify/phrase"
 )
 
@@ -30,7 +30,6 @@ type Classifier struct {
 	wordless []int32         // and if they do not
 	vacuous  int32           // the set of words that name no cause
 	units    map[string]time.Duration
-	model    func() *linear.Model // trained when it is first needed
 	trials   sync.Pool
 }
 
@@ -50,7 +49,7 @@ func (c *Classifier) Classify(e Evidence) Verdict {
 func (c *Classifier) decide(t *trial, e *Evidence) (int32, guess) {
 	c.judge(t, e)
 	winner := c.winner(t)
-	if g := c.guess(t, winner, e.Tool); g.category != "" {
+	if g := c.guess(t, winner); g.category != "" {
 		return -1, g
 	}
 	return winner, guess{}
@@ -65,7 +64,7 @@ func (c *Classifier) verdict(t *trial, winner int32, g guess) Verdict {
 		if r.hasWording() {
 			deciding = m.passage
 		}
-	} else if g.category != "" {
+	} else if g.category != "" && g.category != Unknown {
 		v.Category, v.Basis, v.Guessed = g.category, BasisText, true
 	}
 	if v.Category == Unknown {

@@ -51,6 +51,14 @@ func TestSuccessIsToldFromFailureByForm(t *testing.T) {
 	f(0, `{"id":3,"title":"Timeouts explained"}`, OK)
 	f(0, `{"code":200,"message":"ok"}`, OK)
 	f(200, "event: message\ndata: "+toolResult("fine", false)+"\n\n", OK)
+	f(200, toolResult("Error handling in Go: a guide", false), OK)
+	f(200, toolResult("Error rates fell: 3%", false), OK)
+	f(200, toolResult(`{"lastRun":{"error":"timed out"}}`, false), OK)
+	f(0, `{"job":{"id":7,"error":"timed out"}}`, OK)
+	f(0, `{"address":{"zipCode":"10115","details":"second floor"}}`, OK)
+	f(0, `{"retCode":0,"retMsg":"OK","result":{}}`, OK)
+	f(0, `{"status":"1","info":"OK","infocode":"10000","places":[1]}`, OK)
+	f(0, `{"info":{"title":"Shop"},"paths":{}}`, OK)
 
 	f(200, toolResult("Error: no such shelf", false), NotFound)
 	f(200, toolResult(`{"ok":false,"error":"channel_not_found"}`, false), NotFound)
@@ -58,6 +66,19 @@ func TestSuccessIsToldFromFailureByForm(t *testing.T) {
 	f(200, `{"data":{"user":null},"errors":[{"message":"No way","extensions":{"code":"FORBIDDEN"}}]}`, PermissionDenied)
 	f(0, `{"detail":"Not authenticated"}`, Unauthenticated)
 	f(0, `{'error': 'rate_limited'}`, RateLimited)
+	f(200, toolResult("Error fetching the shelf: connection refused", false), Unavailable)
+	f(200, toolResult("❌ Failed to save: disk full", false), InternalError)
+	f(200, toolResult("Database error: no such table: parcels", false), NotFound)
+	f(0, `{"status":"error","toolUseId":"t1","content":[{"text":"The connection was closed"}]}`, ConnectionLost)
+	f(0, `{"status":{"error_code":7,"error_message":"Monthly limit reached"}}`, QuotaExhausted)
+	f(0, `{"response":{"status":403},"request":{"body":"timed out"}}`, PermissionDenied)
+	f(0, `{"result":"Error adding a note: timed out"}`, Timeout)
+	f(200, `{"Response":{"Error":{"Code":"RequestLimitExceeded"},"RequestId":"r"}}`, RateLimited)
+	f(0, `{"Fault":{"Error":[{"Message":"Token expired"}]}}`, Unauthenticated)
+	f(0, `{"refund_response":{"code":"40004","msg":"No such trade"}}`, NotFound)
+	f(0, `{"retCode":10006,"retMsg":"Too many requests","result":{}}`, RateLimited)
+	f(0, `{"status":"0","info":"INVALID_USER_KEY"}`, Unauthenticated)
+	f(0, `{"name":"ZodError","issues":[{"path":["size"],"message":"Expected number"}]}`, InvalidArguments)
 	f(200, `{"jsonrpc":"2.0","id":1,"result":{"taskId":"t","status":"failed","statusMessage":"connection refused"}}`, Unavailable)
 	f(200, `[{"jsonrpc":"2.0","id":1,"result":{}},{"jsonrpc":"2.0","id":2,"error":{"code":-32601,"message":"no"}}]`, ProtocolError)
 	f(200, ": ping\r\n\r\ndata: {\"jsonrpc\":\"2.0\",\"method\":\"notifications/message\",\"params\":{\"data\":\"timed out\"}}\r\n\r\ndata: "+toolResult("Out of credits", true), PaymentRequired)
@@ -90,6 +111,15 @@ func TestEnvelopes(t *testing.T) {
 	f(`{"error":{"code":"X1","message":{"lang":"en","value":"No such entity"}}}`, NotFound, 0, "No such entity")
 	f(`"code": 7, "message": "Too many requests"`, RateLimited, 0, `"code": 7, "message": "Too many requests"`)
 	f(`The vendor says: "we are overloaded now"`, Unavailable, 0, `The vendor says: "we are overloaded now"`)
+	f(`Code=-1005 "The connection was lost."`, ConnectionLost, 0, `Code=-1005 "The connection was lost."`)
+	f(`[TextContent(type='text', text="That parcel does not exist")]`, NotFound, 0, `[TextContent(type='text', text="That parcel does not exist")]`)
+	f(`You have exceeded your <a href="/help#top">quota</a>.`, QuotaExhausted, 0, "You have exceeded your quota.")
+	f(`<Fault 4: "You are not allowed to read this">`, PermissionDenied, 0, `<Fault 4: "You are not allowed to read this">`)
+	f(`com_error(-7, 'The application is busy.', None)`, Busy, 0, `com_error(-7, 'The application is busy.', None)`)
+	f(`Refused('r1', 'The app lacks the scope \'files.write\'. Add it.')`, InsufficientScope, 0, `Refused('r1', 'The app lacks the scope \'files.write\'. Add it.')`)
+	f(`Quota exceeded for limit 'Reads per minute per user'`, RateLimited, 0, `Quota exceeded for limit 'Reads per minute per user'`)
+	f(`{"error":{"base":["已存在同名仓库"]}}`, Conflict, 0, "base: 已存在同名仓库")
+	f(`{"args":{"description":"Out of credits"},"error_type":"InvokeError"}`, PaymentRequired, 0, "Out of credits")
 	f("rpc error: code = DeadlineExceeded desc = slow", Timeout, 0, "rpc error: code = DeadlineExceeded desc = slow")
 	f("got <html><head><style>.timeout{}</style><title>502 Bad Gateway</title></head></html>", UpstreamError, 502, "502 Bad Gateway")
 	f("Traceback (most recent call last):\n  File \"rate_limit.py\", line 429, in wait\n    raise TimeoutError(timeout)\nPermissionError: [Errno 13] Permission denied",
@@ -113,6 +143,8 @@ func TestWhatTheCallerSentIsNoEvidence(t *testing.T) {
 		}
 	}
 	f("", `Could not summarise "payment required"`, Unknown)
+	f("", `Could not summarise part 4: "payment required" as asked`, Unknown)
+	f("", `{"error":"it went badly","args":{"description":"payment required"}}`, Unknown)
 	f("", "Could not open /var/rate/limit/exceeded", Unknown)
 	f("", `Failed with arguments: {"message": "connection refused", "status": 503}`, Unknown)
 	f("rate_limit_status", "rate_limit_status went badly", Unknown)
@@ -174,6 +206,7 @@ func TestWaits(t *testing.T) {
 	}
 	for text, want := range map[string]float64{
 		"retry in 250ms": 0.25, "Try again in 1h2m3.5s.": 3723.5, "wait 2 minutes and 5 seconds": 125, "Retry-After: 9": 9, "retry after 00:01:30": 90,
+		"Try again in 13:05:22": 47122, "Quota will be replenished in 06:42:10.": 24130, "A wait of 212 seconds is required": 212, "retry after 17:00:00": none,
 		"resets at 2030-05-06T07:00:40Z": 40, "retry after Mon, 06 May 2030 07:00:11 GMT": 11, "resets at 1904281230": 30, "retry in 1,500 ms": 1500.0 / 1000,
 		"Inténtalo de nuevo en 3 minutos": 180, "Tente novamente em 1,5 segundos": 1.5, "Bitte in 4 Sekunden erneut versuchen": 4, "请30秒后重试": 30,
 		`{"retryDelay":"7s"}`: 7, `{"retry_after_ms":1200}`: 1.2, `{"error":{"resetAt":1904281205000}}`: 5, `{"retryAfter":0}`: 0,
@@ -335,12 +368,6 @@ func BenchmarkGuess(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		c.Classify(e)
-	}
-}
-
-func BenchmarkTrain(b *testing.B) {
-	for b.Loop() {
-		defaults().train()
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mcp-faultline/faultline/classify/phrase"
 )
@@ -31,6 +30,9 @@ type rule struct {
 	required, forbidden signal
 	vendorServers       []string // the names bound to Vendor, besides those that hold it
 	outright            bool
+	isFinal             bool // the model is not asked if it wins
+	class               int  // its category's place in the taxonomy
+	feature             uint32
 }
 
 // New returns a classifier with the rules of config and the built-in ones.
@@ -67,16 +69,7 @@ func New(config Config) (*Classifier, error) {
 	if c.vacuous, err = c.phrases.Set("<vacuous>"); err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(book.language.Ideas)) {
-		if name == "vacuous" {
-			continue
-		}
-		if err := c.phrases.NoteIdea(name); err != nil {
-			return nil, err
-		}
-	}
 	c.phrases.Finish()
-	c.model = sync.OnceValue(c.train)
 	c.trials.New = func() any { return &trial{marks: make([]mark, len(c.rules))} }
 	return c, nil
 }
@@ -129,6 +122,7 @@ func (c *Classifier) add(written Rule, vendors map[string][]string) error {
 			c.wordless = append(c.wordless, index)
 		}
 	}
+	r.isFinal, r.class, r.feature = r.isBeyondModel(), r.Category.index(), phrase.Hash([]byte(r.file+r.Name))
 	c.rules = append(c.rules, r)
 	label := index * partCount
 	return cmp.Or(c.addPhrases(r.Text, label+partText), c.addPhrases(r.With, label+partWith), c.addPhrases(r.Unless, label+partUnless))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-faultline/faultline/classify/linear"
 	"github.com/mcp-faultline/faultline/classify/phrase"
 )
 
@@ -47,7 +48,9 @@ type trial struct {
 	matched []int32 // the rules whose every condition holds, in the order written
 	buffer  []byte
 
-	features []uint32
+	wording  []uint32 // the features of its messages and codes
+	words    int      // how many of those say anything
+	features []linear.Feature
 	odds     []float32 // by category
 
 	vendor   string // the last that was asked about
@@ -60,6 +63,7 @@ func (c *Classifier) judge(t *trial, e *Evidence) {
 		t.marks[i] = mark{}
 	}
 	t.marked, t.matched, t.vendor = t.marked[:0], t.matched[:0], ""
+	t.wording, t.words = t.wording[:0], 0
 	t.unwrap(e, c.units)
 	for i := range t.passages {
 		c.readPassage(t, i, e.Tool)
@@ -99,17 +103,13 @@ func (t *trial) mark(rule int32) *mark {
 	return m
 }
 
-func (c *Classifier) read(t *trial, p *passage, tool string) {
+func (c *Classifier) readPassage(t *trial, index int, tool string) {
+	p := &t.passages[index]
 	if p.role.isCode() {
 		c.phrases.ReadCode(&t.text, p.text)
 	} else {
 		c.phrases.Read(&t.text, p.text, tool)
 	}
-}
-
-func (c *Classifier) readPassage(t *trial, index int, tool string) {
-	p := &t.passages[index]
-	c.read(t, p, tool)
 	var status phrase.Token
 	matches := c.phrases.Find(&t.text)
 	object := objectOfAttempt(p.text, t.text.Tokens, matches)
@@ -159,6 +159,10 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 		}
 	}
 	p.vacuous = c.phrases.Covers(&t.text, c.vacuous)
+	// An aside may be what the caller sent, so the model does not see it.
+	if !p.vacuous && (p.role == roleMessage || p.role == roleCode) {
+		t.wording, t.words = append(t.wording, t.text.Features...), t.words+t.text.Words
+	}
 }
 
 // objectOfAttempt returns the token at which "rate limit" starts in "Failed to get rate limit", or -1.
@@ -192,6 +196,8 @@ func (t *trial) readWait(text string, tokens []phrase.Token) {
 	var unit time.Duration
 	if lead := strings.TrimRight(text[:start], " :="); strings.EqualFold(lead[max(0, len(lead)-len("after")):], "after") {
 		unit = time.Second
+	} else if strings.HasSuffix(lead, " in") {
+		unit = clockUnit
 	}
 	t.noteWait(text[start:], unit, waitText)
 }

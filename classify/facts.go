@@ -236,6 +236,7 @@ func (f *facts) readProse(s string, at place) {
 			return
 		}
 	}
+	s = withoutLinks(s)
 	f.add(roleMessage, strings.TrimRight(strings.TrimLeft(s, " \t\r\n:,)}"), " \t\r\n:,-="), at)
 	// A sentence quoted after the last colon may be the cause or the caller's value, so it counts for less.
 	if n := len(s); n > 0 && (s[n-1] == '"' || s[n-1] == '\'' || s[n-1] == '`') {

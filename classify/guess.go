@@ -1,29 +1,40 @@
 package classify
 
 import (
-	"embed"
+	_ "embed"
+	"math"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/mcp-faultline/faultline/classify/linear"
 )
 
-// lessons has a file for each category, with one error a line.
-//
-//go:embed lessons
-var lessons embed.FS
+//go:generate go test -run TestTheModelLearntTodaysLessons -train .
+//go:embed model/weights.bin
+var weights []byte
 
+var model = sync.OnceValue(func() *linear.Model { return linear.Load(weights, len(taxonomy)) })
+
+// What the model starts from.
 const (
-	// The model is heard only where the best rule scores less: on single words and catch-all statuses.
-	confidentScore = 44
 	// Fewer words than this, apart from values, are too little to go on.
 	leastWords = 3
-	// A weak rule still counts, by this many log-odds for each point of its score.
+	// Each category has these log-odds for each point that its best rule scores.
 	oddsPerPoint = 0.05
-	// A guess needs one probability for its category, and a higher one for its disposition, since a swap costs most.
-	leastForCategory, leastForDisposition = 0.4, 0.8
-	// It needs more to call fatal what a firm rule, such as a status, calls retryable, or the reverse.
-	firmScore, leastForReversal = 34, 0.9
+	// A rule is a feature too, so that the model learns what else its phrases turn out to mean.
+	valuePerPoint = 0.004
+)
+
+// The higher the winning rule scores, the more it takes to overrule it.
+const (
+	weakScore    = 32 // below it, the model may find that the words name no cause at all
+	firmScore    = 44
+	certainScore = 70 // from here on, the model is not asked
+
+	leastForCategory    = 0.3
+	leastForDisposition = 0.8 // of all the categories that share it, since a swap costs most
+	leastAgainstFirm    = 0.7
+	leastForReversal    = 0.9 // against a firm status, or a firm rule with another disposition
 )
 
 // A guess is the model's answer. The zero guess abstains.
@@ -32,94 +43,74 @@ type guess struct {
 	probability float32
 }
 
-// guess asks the model, unless the winning rule is confident, a vendor's or a user's.
-func (c *Classifier) guess(t *trial, winner int32, tool string) guess {
-	ruled := Unknown
+// guess asks the model for a second opinion, and abstains if that is the winning rule's too.
+func (c *Classifier) guess(t *trial, winner int32) guess {
+	ruled, score, isStatus := Unknown, float32(0), false
 	if winner >= 0 {
-		r := &c.rules[winner]
-		if r.file == "" || r.Vendor != "" || t.marks[winner].score >= confidentScore {
+		r, m := &c.rules[winner], &t.marks[winner]
+		if r.isFinal || m.score >= certainScore || r.hasWording() && t.passages[m.passage].role == roleAside {
 			return guess{}
 		}
-		ruled = r.Category
+		ruled, score, isStatus = r.Category, m.score, !r.hasWording()
 	}
-	features := c.features(t, tool)
-	if len(features) == 0 {
+	if t.words < leastWords {
 		return guess{}
 	}
-	t.odds = c.model().Scores(t.odds[:0], features)
-	for class := range taxonomy {
-		var best float32
-		for _, i := range t.matched {
-			if c.rules[i].Category == taxonomy[class].category {
-				best = max(best, t.marks[i].score)
-			}
-		}
-		t.odds[class] += float32(best * oddsPerPoint)
+	c.gather(t)
+	model().Update(t.odds, t.features)
+	likeliest := &taxonomy[slices.Index(t.odds, slices.Max(t.odds))]
+	switch {
+	case likeliest.category == ruled,
+		likeliest.disposition == Benign,                                   // that would take a failure out of every rate
+		likeliest.category == Unknown && (isStatus || score >= weakScore): // empty words take nothing from other evidence
+		return guess{}
 	}
 	linear.Softmax(t.odds)
-	probability := slices.Max(t.odds)
-	likeliest := &taxonomy[slices.Index(t.odds, probability)]
-	var alike float32
-	for class := range taxonomy {
-		if taxonomy[class].disposition == likeliest.disposition {
-			alike += t.odds[class]
+	least := float32(leastForCategory)
+	if score >= firmScore {
+		if least = leastAgainstFirm; isStatus || likeliest.disposition != ruled.Disposition() {
+			least = leastForReversal
 		}
 	}
-	// A benign verdict takes a failure out of every rate, which is more than a guess may do.
-	isActionable := likeliest.disposition == Retryable || likeliest.disposition == Fatal
-	if !isActionable || likeliest.category == ruled || probability < leastForCategory || alike < leastForDisposition {
-		return guess{}
+	if probability := slices.Max(t.odds); probability >= least && t.probabilityOf(likeliest.disposition) >= leastForDisposition {
+		return guess{likeliest.category, probability}
 	}
-	if winner >= 0 && t.marks[winner].score >= firmScore && likeliest.disposition != ruled.Disposition() && probability < leastForReversal {
-		return guess{}
-	}
-	return guess{likeliest.category, probability}
+	return guess{}
 }
 
-// features reads the passages again, which spares the work where a rule is confident.
-// It leaves out asides, which may be what the caller sent.
-func (c *Classifier) features(t *trial, tool string) []uint32 {
+func (t *trial) probabilityOf(d Disposition) (sum float32) {
+	for class := range taxonomy {
+		if taxonomy[class].disposition == d {
+			sum += t.odds[class]
+		}
+	}
+	return sum
+}
+
+// gather sets t.features and t.odds from the wording and from the rules that matched it.
+func (c *Classifier) gather(t *trial) {
+	slices.Sort(t.wording)
+	t.wording = slices.Compact(t.wording)
+	// Words that the model never saw dilute the rest, so that strange text gets no confident answer.
+	value := float32(1 / math.Sqrt(float64(len(t.wording))))
 	t.features = t.features[:0]
-	words := 0
-	for i := range t.passages {
-		if p := &t.passages[i]; !p.vacuous && (p.role == roleMessage || p.role == roleCode) {
-			c.read(t, p, tool)
-			t.features = c.phrases.AppendFeatures(t.features, &t.text)
-			words += t.text.Words()
+	for _, id := range t.wording {
+		t.features = append(t.features, linear.Feature{ID: id, Value: value})
+	}
+	t.odds = append(t.odds[:0], make([]float32, len(taxonomy))...)
+	for _, i := range t.matched {
+		if r, score := &c.rules[i], t.marks[i].score; r.Category != "" {
+			t.odds[r.class] = max(t.odds[r.class], score*oddsPerPoint)
+			t.features = append(t.features, linear.Feature{ID: r.feature, Value: score * valuePerPoint})
 		}
 	}
-	if words < leastWords {
-		return nil
-	}
-	slices.Sort(t.features)
-	return slices.Compact(t.features)
 }
 
-// train fits the model to the lessons and to the built-in rules' examples.
-func (c *Classifier) train() *linear.Model {
-	var samples []linear.Sample
-	var t trial
-	for class := range taxonomy {
-		for _, text := range c.lessonsFor(taxonomy[class].category) {
-			t.unwrap(&Evidence{Error: text}, c.units)
-			if features := c.features(&t, ""); len(features) > 0 {
-				samples = append(samples, linear.Sample{Features: slices.Clone(features), Class: class})
-			}
-		}
-	}
-	return linear.Train(samples, len(taxonomy))
-}
-
-func (c *Classifier) lessonsFor(category Category) []string {
-	content, _ := lessons.ReadFile("lessons/" + string(category) + ".txt") // words alone never show a handshake, so it has no file
-	texts := slices.Collect(strings.Lines(string(content)))
-	for i := range c.rules {
-		r := &c.rules[i]
-		if r.file != "" && r.Category == category && r.Vendor == "" && len(r.Status)+len(r.RPCCode)+len(r.Method)+len(r.When) == 0 {
-			for _, example := range r.Examples {
-				texts = append(texts, example.Error)
-			}
-		}
-	}
-	return texts
+// isBeyondModel reports a rule that stands whatever the model would say: a user's, a benign one,
+// and one that knows more of the call than the text that the model learnt from.
+func (r *rule) isBeyondModel() bool {
+	const fromText = signalNoStatus | signalStackTrace | signalFieldErrors
+	return r.file == "" || r.Category.Disposition() == Benign || r.Vendor != "" ||
+		len(r.Method)+len(r.HTTPMethod)+len(r.Field) > 0 || r.required&^fromText != 0 ||
+		len(r.Text)+len(r.With) > 0 && len(r.Status)+len(r.RPCCode) > 0
 }

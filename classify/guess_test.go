@@ -1,9 +1,7 @@
 package classify
 
 import (
-	"io/fs"
-	"slices"
-	"strings"
+	"fmt"
 	"testing"
 )
 
@@ -43,14 +41,36 @@ func TestTheModelYields(t *testing.T) {
 	}
 }
 
-func TestEveryFileOfLessonsNamesACategory(t *testing.T) {
-	files, err := fs.ReadDir(lessons, "lessons")
+func TestEmptyWordsLeaveAStatusAlone(t *testing.T) {
+	for _, text := range []string{"The call to the shipping API failed with status code %d", "Could not water the plants (HTTP %d)", "ClientError: status %d while calling the vendor"} {
+		for _, status := range []int{400, 401, 402, 403, 404, 409, 413, 429, 500, 503, 504} {
+			want := defaults().Classify(Evidence{HTTPStatus: status}).Category
+			if v := defaults().Classify(Evidence{Error: fmt.Sprintf(text, status)}); v.Category != want || v.Guessed {
+				t.Errorf("%s: got %s, guessed %v; want %s", fmt.Sprintf(text, status), v.Category, v.Guessed, want)
+			}
+		}
+	}
+}
+
+func TestTheModelOverrulesAPhraseThatMeansSomethingElse(t *testing.T) {
+	for text, want := range map[string]Category{
+		"The wkhtmltopdf tool could not be found on this machine, add it to your PATH": Misconfigured,
+		"TypeError: render_page() got an unexpected keyword argument 'timeout_ms'":     InternalError,
+	} {
+		x := defaults().Explain(Evidence{Error: text})
+		if v := x.Verdict; v.Category != want || !v.Guessed || len(x.Rules) == 0 {
+			t.Errorf("%s: got %s, guessed %v, after %d rules; want %s", text, v.Category, v.Guessed, len(x.Rules), want)
+		}
+	}
+}
+
+func TestAUsersPhrasesDoNotChangeWhatTheModelReads(t *testing.T) {
+	c, err := configured("rules: [{text: swamped nickname goes, category: busy}]")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, file := range files {
-		if !slices.Contains(Categories(), Category(strings.TrimSuffix(file.Name(), ".txt"))) {
-			t.Errorf("%s is never read", file.Name())
-		}
+	e := Evidence{Error: "Nobody goes by that nickname"}
+	if got, want := c.Explain(e).Probability, defaults().Explain(e).Probability; got != want || want == 0 {
+		t.Errorf("got the probability %v, want %v", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -68,4 +69,14 @@ func (f *facts) readMarkup(s string, at place) {
 		}
 	}
 	f.readProse(head(text.String(), maxPageText), at)
+}
+
+var linkTags = regexp.MustCompile(`<a href=[^<>]*>|</a>`)
+
+// withoutLinks keeps the words of the links that some APIs put in a plain message.
+func withoutLinks(s string) string {
+	if !strings.Contains(s, "</a>") {
+		return s
+	}
+	return linkTags.ReplaceAllLiteralString(s, "")
 }

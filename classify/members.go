@@ -52,7 +52,7 @@ var memberKeys = map[member][]string{
 	memberMessage: {
 		"message", "messages", "msg", "errormessage", "errormessages", "errormsg", "errmsg", "errortext", "errorsummary", "errordetail",
 		"statusmessage", "statustext", "usermessage", "developermessage", "longmessage", "displaymessage", "defaultmessage", "faultstring",
-		"description", "summary", "text", "body", "responsebody", "raw", "stderr", "exception", "issue", "info", "cause", "nonfielderrors",
+		"description", "summary", "text", "body", "responsebody", "raw", "stderr", "exception", "issue", "info", "cause", "nonfielderrors", "wwwauthenticate",
 		"mensaje", "mensagem", "detalle", "detalles", "descripcion", "titulo", "detalhe", "descricao", "motivo",
 	},
 	memberTitle:       {"title"},

@@ -1,8 +1,6 @@
 package classify
 
 import (
-	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -91,101 +89,12 @@ func streamOutcome(stream string) (string, outcome) {
 	return stream, outcomeSuccess
 }
 
-// marks are the members of an object that bear on its outcome.
-type marks struct {
-	result, content, structured      gjson.Result
-	rpc, flagged, task               bool
-	denied, affirmed                 bool // "success": false, or true
-	hasError, hasStatus, hasWording  bool
-	hasData, statusFailed, hasOthers bool
-	refused, complains, hasID        bool
-}
-
-func readMarks(object gjson.Result) (m marks) {
-	for key, value := range object.ForEach {
-		switch key.Str {
-		case "jsonrpc":
-			m.rpc = true
-		case "result":
-			m.result, m.hasData = value, m.hasData || isFilled(value)
-		case "content":
-			m.content, m.hasOthers = value, true
-		case "structuredContent", "structured_content":
-			m.structured = value
-		case "isError", "is_error":
-			m.flagged = value.Bool()
-			m.affirmed = !m.flagged
-		case "resultType", "result_type":
-			m.flagged = m.flagged || value.Str == "input_required"
-		case "taskId":
-			m.task = true
-		case "success", "ok", "successful":
-			m.denied, m.affirmed = value.Type == gjson.False, value.Type == gjson.True
-		case "error", "errors", "Error", "Errors", "errorCode", "error_code", "errcode", "errorMessage", "error_message", "errorMessages", "__type", "fault":
-			m.hasError = m.hasError || isFilled(value)
-		case "status", "statusCode", "status_code", "code":
-			m.hasStatus = m.hasStatus || value.Num >= 400 && value.Num < 600 || isRPCCode(int(value.Num))
-			m.statusFailed = m.statusFailed || isOneOf(value.Str, "error", "failed", "fail", "failure")
-			m.refused = m.refused || isOneOf(value.Str, "rejected", "denied", "declined") || key.Str == "code" && isFilled(value) && !isSuccessCode(value)
-		case "type", "object":
-			m.statusFailed = m.statusFailed || value.Str == "error"
-		case "message", "Message", "msg", "detail", "details", "error_description", "reason", "errorMsg", "errmsg", "mensaje", "mensagem":
-			m.hasWording = m.hasWording || isFilled(value) && !isOneOf(value.Str, "ok", "success")
-			m.complains = m.complains || isComplaint(value.Str)
-		case "text":
-			m.complains, m.hasOthers = m.complains || isComplaint(value.Str), true
-		case "data":
-			m.hasData = m.hasData || holdsData(value)
-		case "id":
-			m.hasID = true // a record, such as a job that failed, and not the call's own error
-		case "title", "name", "requestId", "request_id", "timestamp", "path", "instance", "meta", "extensions", "documentation_url", "retryAfter", "retry_after":
-		default:
-			m.hasOthers = true
-		}
-	}
-	return m
-}
-
-// isJSON refuses absurd nesting, on which gjson.Valid would recurse without bound.
-func isJSON(s string) bool { return json.Valid([]byte(s)) }
-
-func isOneOf(s string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(s, word) })
-}
-
-func isSuccessCode(code gjson.Result) bool {
-	return code.Int() >= 200 && code.Int() < 300 || isOneOf(code.Str, "ok", "success")
-}
-
-// isComplaint reports the openings that only an error has.
-func isComplaint(s string) bool {
-	_, found := cutAnyPrefix(s, []string{"Error: ", "Error executing ", "Error calling ", "Failed to ", "MCP error "})
-	return found
-}
-
-func isFilled(value gjson.Result) bool {
-	if value.Type == gjson.JSON {
-		return strings.Trim(value.Raw, "[]{} \r\n\t") != ""
-	}
-	return value.Type == gjson.True || value.Num != 0 || value.Str != "" && value.Str != "0"
-}
-
-// holdsData is false for GraphQL's {"data": {"field": null}}.
-func holdsData(value gjson.Result) bool {
-	for _, member := range value.ForEach {
-		if member.Type != gjson.Null {
-			return true
-		}
-	}
-	return false
-}
-
 // objectOutcome judges a JSON-RPC message, a tool result or an API's body.
 // Above depth 0 the object is a tool's output, which may well describe an error without being one.
 func objectOutcome(object gjson.Result, depth int) outcome {
 	m := readMarks(object)
 	switch {
-	case m.flagged, m.task && m.statusFailed, m.rpc && m.hasError:
+	case m.flagged, m.task && m.statusFailed, m.rpc && m.hasError, m.statusFailed && m.content.IsArray():
 		return outcomeFailure
 	case m.content.IsArray() && depth == 0:
 		return resultOutcome(m)
@@ -194,6 +103,8 @@ func objectOutcome(object gjson.Result, depth int) outcome {
 			return outcomeFailure
 		}
 		return outcomeData
+	case m.hasCode && m.hasWording && !m.hasData && !m.affirmed && m.result.Exists() && depth == 0:
+		return outcomeErrorLike // an API's envelope with an empty result
 	case m.result.Exists() && !m.hasError && depth == 0:
 		return mcpResultOutcome(m.result)
 	case m.affirmed:
@@ -208,6 +119,20 @@ func objectOutcome(object gjson.Result, depth int) outcome {
 		return outcomeErrorLike
 	case depth == 0 && !isJSON(object.Raw):
 		return outcomeErrorLike // a repr, perhaps
+	case depth == 0 && m.sole.IsObject() && !m.hasData:
+		return wrappedOutcome(m.sole)
+	}
+	return outcomeData
+}
+
+// wrappedOutcome judges what an API put under one name, as in {"Response": {"Error": …}}.
+// The name may as well be a record's, so it takes more than at the top.
+func wrappedOutcome(body gjson.Result) outcome {
+	if objectOutcome(body, 1) == outcomeFailure {
+		return outcomeFailure
+	}
+	if m := readMarks(body); m.hasCode && m.hasWording && !m.hasData && !m.hasID {
+		return outcomeErrorLike
 	}
 	return outcomeData
 }

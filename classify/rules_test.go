@@ -76,8 +76,8 @@ rules:
 	if got := c.Classify(Evidence{Server: "acme", HTTPStatus: 500}).Hint; got != "Call Acme." {
 		t.Errorf("got the hint %q", got)
 	}
-	if got := defaults().Classify(Evidence{Error: "Not enough gettoni"}).Category; got != Unknown {
-		t.Errorf("one classifier's ideas reached another: %s", got)
+	if got := defaults().Explain(Evidence{Error: "Not enough gettoni"}).Rules; len(got) > 0 {
+		t.Errorf("one classifier's ideas reached another: %v", got)
 	}
 }
 

@@ -21,9 +21,12 @@ func (f *facts) readStructure(root int, at place) {
 	}
 	// No message had a familiar name: any sentence is better than nothing.
 	for i := root; i < f.nodes[root].End; i++ {
-		if n := &f.nodes[i]; memberNamed(n.Key) == memberEcho {
+		if n := &f.nodes[i]; n.Key == "args" && f.isException(root) {
+			f.readMember(i, memberError, at, false) // as in Python, an exception's arguments are its message
 			i = n.End - 1
-		} else if n.Kind == loose.String && strings.Contains(n.Text(), " ") {
+		} else if memberNamed(n.Key) == memberEcho {
+			i = n.End - 1
+		} else if n.Kind == loose.String && phrase.IsSentence(n.Text()) {
 			f.add(roleAside, n.Text(), at)
 		} else if n.Kind == loose.Bare {
 			// Go prints a struct without commas, so its first value runs on over the rest.
@@ -31,6 +34,16 @@ func (f *facts) readStructure(root int, at place) {
 			f.add(roleMessage, message, at)
 		}
 	}
+}
+
+// isException reports an object that names its class of error.
+func (f *facts) isException(object int) bool {
+	for i := object + 1; i < f.nodes[object].End; i = f.nodes[i].End {
+		if n := &f.nodes[i]; memberNamed(n.Key) == memberType && strings.HasSuffix(n.Text(), "Error") {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *facts) readMember(i int, m member, at place, isRoot bool) {
@@ -82,7 +95,7 @@ func (f *facts) readObject(object int, within member, at place, isRoot bool) {
 	}
 	at.nesting++
 	// Rails and Django list what is wrong under each field's own name.
-	byField := (within == memberErrors || within == memberDetails) && has == 1<<memberOther
+	byField := (within == memberErrors || within == memberError || within == memberDetails) && has == 1<<memberOther
 	for i, index := object+1, 0; i < f.nodes[object].End; i, index = f.nodes[i].End, index+1 {
 		var m member
 		if index < len(members) {
@@ -91,7 +104,7 @@ func (f *facts) readObject(object int, within member, at place, isRoot bool) {
 			m = memberNamed(f.nodes[i].Key)
 		}
 		switch n := &f.nodes[i]; {
-		case byField && n.Kind == loose.Array && n.End > i+1 && f.nodes[i+1].Kind == loose.String && strings.Contains(f.nodes[i+1].Text(), " "):
+		case byField && n.Kind == loose.Array && n.End > i+1 && f.nodes[i+1].Kind == loose.String && phrase.IsSentence(f.nodes[i+1].Text()):
 			f.noteField(n.Key)
 			f.readMember(i, memberMessage, place{at.layer, at.nesting, n.Key}, false)
 		case within == memberMessage && n.Key == "value": // OData's message is {"lang", "value"}

@@ -1,5 +1,7 @@
 package classify
 
+import "slices"
+
 // A Category is the cause of a failure. It fixes the failure's disposition,
 // default action and owner.
 type Category string
@@ -202,6 +204,11 @@ func (c Category) definition() *definition {
 		return d
 	}
 	return definitions[Unknown]
+}
+
+// index returns -1 for a name that is not in the taxonomy.
+func (c Category) index() int {
+	return slices.IndexFunc(taxonomy[:], func(d definition) bool { return d.category == c })
 }
 
 // Disposition says whether a retry can help, unless a rule overrules it.

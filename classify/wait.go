@@ -24,6 +24,8 @@ const (
 	// A count of seconds or milliseconds this large is a time since 1970, not a duration.
 	leastEpochSeconds = 1e9
 	leastEpochMillis  = 1e12
+	// clockUnit is no unit, where the words show that 13:05:22 is a duration.
+	clockUnit time.Duration = -1
 )
 
 // noteWait records a wait, unless one from as good a source is known.
@@ -52,7 +54,8 @@ func parseWait(s string, unit time.Duration, now time.Time, units map[string]tim
 		return n - float64(now.UnixMilli())/1000, !now.IsZero()
 	}
 	if strings.HasPrefix(rest, ":") {
-		return parseClock(s)
+		seconds, ok = parseClock(s)
+		return seconds, ok && (seconds < time.Hour.Seconds() || unit == clockUnit) // "after 17:00:00" may be a time of day
 	}
 	stated := false
 	for ok {
@@ -66,7 +69,7 @@ func parseWait(s string, unit time.Duration, now time.Time, units map[string]tim
 	if stated {
 		return seconds, true
 	}
-	return n * unit.Seconds(), unit != 0
+	return n * unit.Seconds(), unit > 0
 }
 
 func cutNumber(s string) (n float64, rest string, ok bool) {
@@ -100,7 +103,7 @@ func cutUnit(s string, units map[string]time.Duration) (time.Duration, string) {
 // parseClock reads .NET's way of writing a duration, 00:01:30.
 func parseClock(s string) (seconds float64, ok bool) {
 	clock, err := time.Parse(time.TimeOnly, s[:min(len(s), len(time.TimeOnly))])
-	return float64(clock.Minute()*60 + clock.Second()), err == nil && clock.Hour() == 0
+	return float64(clock.Hour()*3600 + clock.Minute()*60 + clock.Second()), err == nil
 }
 
 func parseDate(s string) (time.Time, bool) {

@@ -1,96 +1,60 @@
-// Package linear is multinomial logistic regression on sparse yes-or-no features.
-// The same samples always give the same model.
+// Package linear is multinomial logistic regression on sparse features.
 package linear
 
 import (
+	"encoding/binary"
 	"math"
-	"math/rand/v2"
 	"slices"
 )
 
-const (
-	epochs = 10
-	rate   = 3
-)
-
-// A Sample is the features of one text, each once, and its class.
-type Sample struct {
-	Features []uint32
-	Class    int
+// A Feature is something that a text has, and how much of it.
+type Feature struct {
+	ID    uint32
+	Value float32
 }
+
+// weightStep is the log-odds that one unit of a stored weight stands for.
+const weightStep = 1.0 / 12
 
 // A Model is safe for concurrent use.
 type Model struct {
 	classes int
-	rows    map[uint32]int // by feature: where its weights start
-	weights []float32
+	rows    map[uint32]int32 // by feature: where its weights start
+	weights []byte
 }
 
-// Train fits a model by stochastic gradient descent. Stopping early is what keeps its weights small.
-func Train(samples []Sample, classes int) *Model {
-	m := &Model{classes: classes, rows: map[uint32]int{}}
-	rows, order := make([][]int, len(samples)), make([]int, len(samples))
-	for i, s := range samples {
-		order[i], rows[i] = i, make([]int, len(s.Features))
-		for j, feature := range s.Features {
-			row, known := m.rows[feature]
-			if !known {
-				row = len(m.rows) * classes
-				m.rows[feature] = row
-			}
-			rows[i][j] = row
-		}
-	}
-	m.weights = make([]float32, len(m.rows)*classes)
-	random, errors := rand.New(rand.NewPCG(1, 1)), make([]float32, classes) //nolint:gosec // a fixed order, not a secret
-	for range epochs {
-		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-		for _, i := range order {
-			clear(errors)
-			scale := scaleFor(len(rows[i]))
-			for _, row := range rows[i] {
-				addScaled(errors, m.weights[row:], scale)
-			}
-			Softmax(errors)
-			errors[samples[i].Class]--
-			for _, row := range rows[i] {
-				addScaled(m.weights[row:row+classes], errors, -rate*scale)
-			}
-		}
+// Load reads what Train returned, and keeps it.
+// Each row is a feature's ID in four bytes, then its weight for each class as a signed byte.
+func Load(weights []byte, classes int) *Model {
+	m := &Model{classes: classes, rows: make(map[uint32]int32, len(weights)/(4+classes)), weights: weights}
+	for at := 0; at+4+classes <= len(weights); at += 4 + classes {
+		m.rows[binary.LittleEndian.Uint32(weights[at:])] = int32(at + 4)
 	}
 	return m
 }
 
-// Scores appends the log-odds of each class. Features that the model never saw
-// bring them all nearer to zero, so that strange text gets no confident answer.
-func (m *Model) Scores(dst []float32, features []uint32) []float32 {
-	dst = append(dst, make([]float32, m.classes)...)
-	scale := scaleFor(len(features))
-	for _, feature := range features {
-		if row, known := m.rows[feature]; known {
-			addScaled(dst[len(dst)-m.classes:], m.weights[row:], scale)
+// Update adds what the features say to the log-odds of each class.
+func (m *Model) Update(odds []float32, features []Feature) {
+	odds = odds[:m.classes]
+	for _, f := range features {
+		if row, known := m.rows[f.ID]; known {
+			scale := f.Value * weightStep
+			for class, weight := range m.weights[row:][:len(odds)] {
+				odds[class] += float32(float32(int8(weight)) * scale) //nolint:gosec // stored signed; the outer conversion forbids a fused multiply-add, which rounds differently
+			}
 		}
-	}
-	return dst
-}
-
-func scaleFor(features int) float32 { return float32(1 / math.Sqrt(float64(features))) }
-
-func addScaled(sum, terms []float32, scale float32) {
-	for i, term := range terms[:len(sum)] {
-		sum[i] += float32(term * scale) // the conversion forbids a fused multiply-add, which rounds differently
 	}
 }
 
 // Softmax turns log-odds into probabilities, in place.
-func Softmax(scores []float32) {
+func Softmax(odds []float32) {
 	var total float32
-	most := slices.Max(scores)
-	for i, score := range scores {
-		scores[i] = float32(math.Exp(float64(score - most)))
-		total += scores[i]
+	most := slices.Max(odds)
+	for i, score := range odds {
+		odds[i] = float32(math.Exp(float64(score - most)))
+		total += odds[i]
 	}
-	for i := range scores {
-		scores[i] /= total
+	for i := range odds {
+		odds[i] /= total
 	}
 }

@@ -1,35 +1,52 @@
 package linear
 
 import (
+	"bytes"
 	"slices"
 	"testing"
 )
 
-var samples = []Sample{{[]uint32{1, 9}, 0}, {[]uint32{1, 8}, 0}, {[]uint32{2, 9}, 1}, {[]uint32{2, 8}, 1}, {[]uint32{3}, 2}}
+func features(ids ...uint32) []Feature {
+	var all []Feature
+	for _, id := range ids {
+		all = append(all, Feature{id, 1})
+	}
+	return all
+}
 
-func probabilities(features ...uint32) []float32 {
-	scores := Train(samples, 3).Scores(nil, features)
-	Softmax(scores)
-	return scores
+var even = []float32{0, 0, 0}
+
+var samples = append(slices.Repeat([]Sample{
+	{features(1, 9), even, 0}, {features(1, 8), even, 0}, {features(2, 9), even, 1}, {features(2, 8), even, 1},
+	{features(3), []float32{3, 0, 0}, 2}, {features(4), []float32{0, 0, 9}, 2},
+}, leastSamples), Sample{features(5), even, 2})
+
+func probabilities(prior []float32, ids ...uint32) []float32 {
+	odds := slices.Clone(prior)
+	Load(Train(samples, 3), 3).Update(odds, features(ids...))
+	Softmax(odds)
+	return odds
 }
 
 func TestItLearnsWhichFeaturesTell(t *testing.T) {
-	if p := probabilities(1); p[0] < 0.8 {
+	if p := probabilities(even, 1); p[0] < 0.8 {
 		t.Errorf("a telling feature gave %v", p)
 	}
-	if p := probabilities(9); slices.Max(p) > 0.6 {
-		t.Errorf("a feature that two classes share gave %v", p)
+	for id, why := range map[uint32]string{9: "two classes share", 5: "is rare", 77: "it never saw", 4: "adds nothing to the prior"} {
+		if p := probabilities(even, id); slices.Max(p) > 0.6 {
+			t.Errorf("a feature that %s gave %v", why, p)
+		}
 	}
 }
 
-func TestStrangeFeaturesLowerConfidence(t *testing.T) {
-	if alone, diluted := probabilities(1), probabilities(1, 20, 21, 22); diluted[0] >= alone[0] {
-		t.Errorf("%v alone, %v among unknown features", alone, diluted)
+func TestItLearnsWhereThePriorIsWrong(t *testing.T) {
+	if p := probabilities([]float32{3, 0, 0}, 3); p[2] < 0.8 {
+		t.Errorf("got %v", p)
 	}
 }
 
 func TestTrainingRepeats(t *testing.T) {
-	if first, second := probabilities(1, 8), probabilities(1, 8); !slices.Equal(first, second) {
-		t.Errorf("%v, then %v", first, second)
+	if !bytes.Equal(Train(samples, 3), Train(samples, 3)) {
+		t.Error("two runs gave different weights")
 	}
 }

@@ -41,6 +41,8 @@ type Language struct {
 	Pairs map[string]string
 	// Reporting words announce that the quotation after them is an error, not a value.
 	Reporting []string
+	// Quoting words announce the same of a quotation, but not that a number after them is a code.
+	Quoting []string
 	// Advising words, after the first sentence, start a message's advice.
 	Advising []string
 	// Ideas maps a name to its wordings. A wording may be another <idea>.
@@ -66,9 +68,7 @@ type Matcher struct {
 }
 
 type term struct {
-	sets      bitset   // nil if it is only the start of a longer term
-	ideas     []uint32 // hashes of the names of those that it expresses
-	stem      uint32   // if it is one word
+	sets      bitset // nil if it is only the start of a longer term
 	hasLonger bool
 }
 
@@ -99,7 +99,8 @@ func New(language Language) *Matcher {
 		}
 	}
 	mark(language.Fillers, func(e *entry) { e.filler = true })
-	mark(language.Reporting, func(e *entry) { e.reports = true })
+	mark(language.Reporting, func(e *entry) { e.reports, e.quotes = true, true })
+	mark(language.Quoting, func(e *entry) { e.quotes = true })
 	mark(language.Advising, func(e *entry) { e.advises = true })
 	for pair, word := range language.Pairs {
 		first, second, _ := strings.Cut(pair, " ")
@@ -123,8 +124,9 @@ func (m *Matcher) newTerm() symbol {
 }
 
 func (m *Matcher) learn(word string) entry {
-	e := entry{first: m.newTerm()}
-	m.words[word], m.terms[e.first].stem = e, stemOf([]byte(word))
+	e := newEntry([]byte(word))
+	e.first = m.newTerm()
+	m.words[word] = e
 	return e
 }
 

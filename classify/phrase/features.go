@@ -3,83 +3,55 @@ package phrase
 import (
 	"bytes"
 	"math/bits"
+	"strings"
 )
 
 // The sorts of feature, which keep their hashes apart.
 const (
 	featureWord uint32 = iota + 1
-	featurePair
-	featureIdea
-	featureIdeaPair
+	featureWordPair
+	featureStem
+	featureStemPair
+	featureAdvice
 )
 
-// AppendFeatures appends what a statistical model may know of a text that m has read, as
-// hashes: its stems, each pair of neighbours, its ideas, and pairs of ideas that are near each other.
-// Masked values count only by their class.
-func (m *Matcher) AppendFeatures(dst []uint32, t *Text) []uint32 {
-	m.findTerms(t)
-	type idea struct {
-		name uint32
-		end  int32
+// A trail is the words that the next one pairs with.
+type trail struct{ word, stem uint32 }
+
+// noteWord adds a word to t.Features. Fillers count as words, since "your" and "was" say who did what,
+// but have no stem, so that "token has expired" and "token expired" share a pair.
+func (t *Text) noteWord(e entry) {
+	if t.at.Advice { // it names every cause that it can think of, so it is learnt apart
+		t.Features = append(t.Features, mix(featureAdvice, e.stem))
+		return
 	}
-	var recent [4]idea
-	var previous uint32
-	ideas := 0
-	for i, token := range t.Tokens {
-		stem := token.stem
-		if token.word != 0 {
-			stem = m.terms[token.word].stem
-		}
-		if token.class != 0 && (token.span == 1 || stem == 0) {
-			stem = uint32(token.class) //nolint:gosec // classes are small
-		} else {
-			dst = append(dst, mix(featureWord, stem))
-		}
-		if i > 0 {
-			dst = append(dst, mix(mix(featurePair, previous), stem))
-		}
-		previous = stem
-		for _, h := range t.hitsAt(i) {
-			for _, name := range m.terms[h.term].ideas {
-				dst = append(dst, mix(featureIdea, name))
-				for _, before := range recent {
-					if before.name != 0 && before.end <= h.start && h.start-before.end <= nearWords {
-						dst = append(dst, mix(mix(featureIdeaPair, min(before.name, name)), max(before.name, name)))
-					}
-				}
-				recent[ideas%len(recent)] = idea{name, h.end}
-				ideas++
-			}
-		}
+	t.Features = append(t.Features, mix(featureWord, e.hash), mix(mix(featureWordPair, t.trail.word), e.hash))
+	if t.trail.word = e.hash; !e.filler {
+		t.Features = append(t.Features, mix(featureStem, e.stem), mix(mix(featureStemPair, t.trail.stem), e.stem))
+		t.trail.stem = e.stem
+		t.Words++
 	}
-	return dst
 }
 
-// Words counts the tokens that are neither breaks nor masked values.
-func (t *Text) Words() int {
-	words := 0
-	for _, token := range t.Tokens {
-		if token.class == 0 || token.span > 1 {
-			words++
-		}
+// noteClass adds a break or a masked value, which counts only by what it stands next to. A run of one class counts once.
+func (t *Text) noteClass(class symbol) {
+	if class == classNumber { // redaction turns one into the other
+		class = classID
 	}
-	return words
+	if id := uint32(class); !t.at.Advice && t.trail.word != id { //nolint:gosec // classes are small
+		t.Features = append(t.Features, mix(mix(featureWordPair, t.trail.word), id), mix(mix(featureStemPair, t.trail.stem), id))
+		t.trail = trail{id, id}
+	}
 }
 
-// NoteIdea makes the idea one of the features. It must be called before Finish.
-func (m *Matcher) NoteIdea(name string) error {
-	set, err := m.Set("<" + name + ">")
-	if err != nil || set < 0 {
-		return err
-	}
-	id := hash([]byte(name))
-	for _, member := range m.members[set] {
-		if t := &m.terms[member]; len(t.ideas) == 0 || t.ideas[len(t.ideas)-1] != id {
-			t.ideas = append(t.ideas, id)
-		}
-	}
-	return nil
+// isSetting reports a word of "user=kim" or "kim:secret@host". It is data, and redaction may take it away.
+func isSetting(s string, l lexeme) bool {
+	before, after := s[:l.start], s[l.end:]
+	return l.shape&^letter == 0 && (strings.HasSuffix(before, "=") || strings.HasSuffix(before, "@") ||
+		strings.HasPrefix(after, "=") || strings.HasPrefix(after, ":["))
 }
+
+func newEntry(folded []byte) entry { return entry{hash: Hash(folded), stem: stemOf(folded)} }
 
 // stemOf hashes as much of a folded word as its forms have in common: "resolv" of resolve, resolved and resolving.
 func stemOf(word []byte) uint32 {
@@ -90,12 +62,13 @@ func stemOf(word []byte) uint32 {
 			break
 		}
 	}
-	return hash(word[:min(len(word), longest)])
+	return Hash(word[:min(len(word), longest)])
 }
 
-func hash(word []byte) uint32 {
+// Hash makes a feature of a name.
+func Hash(name []byte) uint32 {
 	var h uint32
-	for _, c := range word {
+	for _, c := range name {
 		h = mix(h, uint32(c))
 	}
 	return h

@@ -186,7 +186,8 @@ func quoted(s string, i, size int, closer string) (lexeme, bool) {
 			break
 		}
 		from += n + len(closer)
-		if shapeAt(s, from)&alphanumeric == 0 { // otherwise it is an apostrophe
+		isEscaped := s[from-len(closer)-1] == '\\' && (i == 0 || s[i-1] != '\\') && !strings.Contains(s[i:from], `:\`)
+		if shapeAt(s, from)&alphanumeric == 0 && !isEscaped { // otherwise it is an apostrophe, or a quote inside the quotation
 			return lexeme{start: i, end: from, kind: kindQuoted}, true
 		}
 	}
@@ -261,7 +262,7 @@ func kindOf(w string, seen shape) kind {
 		return kindPath
 	case seen&dot != 0:
 		// No file extension or domain ends like a qualified class or member does.
-		if last := w[strings.LastIndexByte(w, '.')+1:]; strings.ContainsAny(last, "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") || isToolListPath(w) {
+		if last := w[strings.LastIndexByte(w, '.')+1:]; strings.ContainsAny(last, "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") || isProtocolPath(w) {
 			return kindWord
 		}
 		return kindPath
@@ -271,9 +272,9 @@ func kindOf(w string, seen shape) kind {
 	return kindWord
 }
 
-// isToolListPath reports a place in a list of tool definitions, such as tools.3.name.
-func isToolListPath(w string) bool {
-	return strings.HasPrefix(w, "tools.") && shapeAt(w, len("tools.")) == digit
+// isProtocolPath reports a place in a list of tools or in a result, such as tools.3.name or ToolResult.content.0.text.
+func isProtocolPath(w string) bool {
+	return strings.HasPrefix(w, "tools.") && shapeAt(w, len("tools.")) == digit || strings.Contains(w, "Result") && strings.Contains(w, ".content.")
 }
 
 // isCounted reports words such as 24-hour and 100/min.

@@ -13,9 +13,9 @@ func (m *Matcher) AppendMasked(dst []byte, s string) []byte {
 			l.end, _ = l.inside(s)
 			continue
 		}
-		if l.kind != kindColon {
+		if l.kind != kindColon && l.kind != kindNumber {
 			// Only a word before a quote matters, so the rest are spared the look-up.
-			reported = quoteFollows(s, l.end) && m.reports(strings.Trim(s[l.start:l.end], `"'`))
+			reported = quoteFollows(s, l.end) && m.entryOf(strings.Trim(s[l.start:l.end], `"'`)).quotes
 		}
 		if mask == "" {
 			continue
@@ -31,16 +31,16 @@ func (m *Matcher) AppendMasked(dst []byte, s string) []byte {
 
 func quoteFollows(s string, i int) bool {
 	for ; i < len(s); i++ {
-		if c := s[i]; c != ' ' && c != ':' && c != '=' {
+		if c := s[i]; c != ' ' && c != ':' && c != '=' && c != '-' && shapes[c] != digit {
 			return c == '"' || c == '\'' || c == '`'
 		}
 	}
 	return false
 }
 
-func (m *Matcher) reports(word string) bool {
+func (m *Matcher) entryOf(word string) entry {
 	var buffer [maxWord]byte
-	return m.words[string(appendFolded(buffer[:0], word))].reports
+	return m.words[string(appendFolded(buffer[:0], word))]
 }
 
 func placeholder(s string, l lexeme) string {

@@ -39,16 +39,15 @@ const maxWord = 48
 
 // An entry says what a spelling stands for.
 type entry struct {
-	first, second            symbol // "ratelimit" is two words
-	after, becomes           symbol // "not" after "can" is one
-	stem                     uint32 // of a word that no phrase has
-	filler, reports, advises bool
+	first, second                    symbol // "ratelimit" is two words
+	after, becomes                   symbol // "not" after "can" is one
+	hash, stem                       uint32
+	filler, reports, quotes, advises bool
 }
 
 // A Token is a word, a masked value or a break.
 type Token struct {
 	word, class symbol
-	stem        uint32
 	span        int32 // how many tokens the class covers
 	// Start and End are byte offsets in the text.
 	Start, End int32
@@ -69,10 +68,18 @@ type Text struct {
 	Tokens []Token
 	// Identifiers are the parts of the message that are spelled like machine codes.
 	Identifiers []Token
+	// Features are what a statistical model may know of the message, as hashes: its words and
+	// stems, and each pair of neighbours. They do not depend on the Matcher's phrases.
+	Features []uint32
+	// Words counts the words among them, apart from fillers and advice.
+	Words int
 
 	at       Token // the position that the next token will have
-	reported bool  // the last word announces an error's own words
+	reported bool  // the last word announces an error's code
+	quoting  bool  // it announces the error's own words, perhaps with a number between
+	setting  bool  // the word being read is part of a setting
 	last     symbol
+	trail    trail
 	scan
 }
 
@@ -85,13 +92,14 @@ func (m *Matcher) Read(t *Text, s, tool string) {
 		case kindColon, kindStop:
 			t.addBreak(l.kind)
 		case kindQuoted:
-			if isReported(s, l, t.reported) {
+			if isReported(s, l, t.quoting) {
 				t.addBreak(kindColon)
 				l.end, _ = l.inside(s)
 			} else {
 				// In a scrap of JSON, the word that announces the error has quotes of its own.
 				start, end := l.inside(s)
-				t.add(entry{reports: m.reports(s[start:end])}, quotedClass(s, l))
+				e := m.entryOf(s[start:end])
+				t.add(entry{reports: e.reports, quotes: e.quotes}, quotedClass(s, l))
 			}
 		case kindNumber:
 			m.readNumber(t, w, l)
@@ -108,7 +116,9 @@ func (m *Matcher) Read(t *Text, s, tool string) {
 			if afterTool || w == tool && !isPlain {
 				t.add(entry{}, className)
 			} else {
+				t.setting = isSetting(s, l)
 				m.readWord(t, s, l)
+				t.setting = false
 			}
 		}
 	}
@@ -131,12 +141,21 @@ func (m *Matcher) ReadCode(t *Text, code string) {
 
 func (t *Text) reset() {
 	t.Tokens = append(t.Tokens[:0], Token{class: classBreak, span: 1})
-	t.Identifiers, t.at, t.reported, t.last = t.Identifiers[:0], Token{span: 1}, false, 0
+	t.Identifiers, t.at, t.reported, t.quoting, t.last = t.Identifiers[:0], Token{span: 1}, false, false, 0
+	t.Features, t.Words, t.trail = t.Features[:0], 0, trail{uint32(classBreak), uint32(classBreak)}
 }
 
 func (t *Text) add(e entry, class symbol) {
 	if e.advises && t.at.Sentence > 0 {
 		t.at.Advice = true
+	}
+	switch {
+	case t.setting:
+		t.noteClass(classID)
+	case class == 0, class == classStatus:
+		t.noteWord(e)
+	default:
+		t.noteClass(class)
 	}
 	if e.filler && class == 0 {
 		return
@@ -147,51 +166,25 @@ func (t *Text) add(e entry, class symbol) {
 		return
 	}
 	token := t.at
-	token.word, token.class, token.stem = e.first, class, e.stem
+	token.word, token.class = e.first, class
 	t.Tokens = append(t.Tokens, token)
 	if e.second != 0 {
 		token.word = e.second
 		t.Tokens = append(t.Tokens, token)
 	}
-	t.reported, t.last = e.reports, token.word
+	t.reported, t.quoting, t.last = e.reports, e.quotes || t.quoting && token.IsNumber(), token.word
 }
 
 func (t *Text) addBreak(k kind) {
 	if t.Tokens[len(t.Tokens)-1].class == classBreak {
 		return
 	}
-	if k == kindStop {
-		t.at.Sentence, t.at.Clause, t.reported = min(t.at.Sentence, 254)+1, 0, false
+	if t.noteClass(classBreak); k == kindStop {
+		t.at.Sentence, t.at.Clause, t.reported, t.quoting = min(t.at.Sentence, 254)+1, 0, false, false
 	} else {
 		t.at.Clause = min(t.at.Clause, 254) + 1
 	}
 	t.Tokens, t.last = append(t.Tokens, Token{class: classBreak, span: 1, Start: t.at.Start, End: t.at.Start}), 0
-}
-
-// isReported tells a quoted error, which is evidence, from a quoted value, which the caller chose.
-func isReported(s string, l lexeme, afterReportingWord bool) bool {
-	start, end := l.inside(s)
-	// These are parts of the protocol, which no caller chose.
-	if name := s[start:end]; name == "jsonrpc" || name == "_meta" || strings.HasPrefix(name, "tools[") {
-		return true
-	}
-	if !strings.Contains(s[start:end], " ") {
-		return afterReportingWord && strings.Contains(s[start:end], "_")
-	}
-	isArgument := l.start > 0 && s[l.start-1] == '(' || l.start > 2 && s[l.start-2:l.start] == ", " && strings.HasPrefix(s[l.end:], ")")
-	return afterReportingWord || isArgument || l.start == 0 && l.end == len(s)
-}
-
-func quotedClass(s string, l lexeme) symbol {
-	start, end := l.inside(s)
-	value := s[start:end]
-	if value == "<" || strings.HasPrefix(value, "<!") || strings.HasPrefix(value, "text/html") {
-		return classMarkup
-	}
-	if inner := next(value, 0); inner.end-inner.start == len(value) && isVariable(value, inner.shape) {
-		return classVariable
-	}
-	return classQuoted
 }
 
 // isVariable tells the name of an environment variable from an error code, by how it ends.
@@ -242,7 +235,7 @@ func (m *Matcher) readWord(t *Text, s string, l lexeme) {
 	}
 	if strings.HasPrefix(w, "HTTP/") {
 		w = "HTTP"
-	} else if l.shape&dot != 0 && !isToolListPath(w) {
+	} else if l.shape&dot != 0 && !isProtocolPath(w) {
 		w = w[strings.LastIndexByte(w, '.')+1:]
 		t.at.Start = t.at.End - int32(len(w))
 	}
@@ -300,7 +293,7 @@ func (m *Matcher) lookup(word string) entry {
 	case m.learning:
 		e = m.learn(string(folded))
 	default:
-		e.stem = stemOf(folded)
+		e = newEntry(folded)
 	}
 	return e
 }

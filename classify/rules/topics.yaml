@@ -74,7 +74,8 @@ rules:
     weight: 62
     text:
       - <unknown>|<invalid>|<unsupported>|no .. transport type|specified|mode
-      - proxy|manifest ~ <invalid>|<unknown>|<unsupported>
+      - proxy|manifest (url|setting|scheme|protocol|file) <invalid>|<unsupported>
+      - <invalid>|<unknown>|<unsupported> proxy|manifest
       - ^ usage ^
       - socket path|file <absent>
       - redirected|returned .. log_in|sign_in page

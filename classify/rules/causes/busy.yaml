@@ -30,7 +30,7 @@ rules:
     category: busy
     weight: 72
     text:
-      - -server|service|system|model <busy>
+      - -server|service|system|model|free <busy>
       - <another> .. <working>
       - processing|procesando|handling|running <another>
       - already accessed|opened|locked|held by
@@ -57,7 +57,7 @@ rules:
       - task|order|operation|job in_process
       - still transcoding|uploading|converting|computing
       - being submitted|recorded|computed|transcoded|uploaded
-    unless: [<service> still initializing|loading, <timeout>]
+    unless: [<service> still initializing|loading, <timeout>, <connection>|browser|process .. <ended>]
     examples: [The index is still being built, The export is not ready]
 
   - name: a word for locked

@@ -12,6 +12,7 @@ rules:
       - due to user request
       - elicitation|confirmation|approval declined|<cancelled>|rejected
     code: [KeyboardInterrupt]
+    unless: [request <timeout>, because|due_to|after .. <timeout>|deadline|timer]
     examples: [The user declined the request, Cancelled by the caller]
 
   # A timeout also cancels, so any word of one rules this out.

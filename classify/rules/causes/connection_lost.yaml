@@ -5,7 +5,7 @@ rules:
     weight: 63
     text:
       - <connection> .. <ended>|destroyed|no_longer
-      - lost|broken|closed|dropped|closing|terminating|terminated (network) <connection>
+      - lost|broken|closed|dropped|defunct|closing|terminating|terminated (network) <connection>
       - server|peer|remote|host|upstream|client|side|end|backend (unexpectedly|forcibly) disconnected|closed|hung_up|closing|went_away|gone_away|shut_down|reset
       - client disconnect|disposed
       - no longer connected
@@ -51,6 +51,7 @@ rules:
       - reconnection|reconnect attempt .. <exceeded>|<spent>
     code: [ERR_HTTP2_STREAM_CANCEL, ERR_HTTP2_STREAM_ERROR, ERR_STREAM_PREMATURE_CLOSE, ERR_EMPTY_RESPONSE, ReadError, RemoteProtocolError, ChunkedEncodingError, NoHttpResponseException, EOFException, EOFError,
       TransferEncodingError, ClientPayloadError, ConnectionClosedError]
+    unless: [looking for matching, close tag]
     examples: [The call ended before a response arrived, unexpected EOF]
 
   - name: nothing to write to
@@ -73,6 +74,8 @@ rules:
     text:
       - server|child|subprocess|stdio|mcp (process) exited|died|crashed|killed|terminated|quit
       - server|process .. died|killed|unexpectedly
+      - process quit|exited before
+      - process no longer running|alive
       - server process failed
       - sigkill|sigterm|sigsegv|oom_killed
       - runner|worker|kernel process terminated|exited|died

@@ -41,6 +41,15 @@ rules:
 
   - {name: no stream or session to end, category: handshake, weight: 100, status: 405, http_method: [GET, DELETE], when: transport_status, examples: ""}
 
+  - name: a client's report of the same
+    category: handshake
+    weight: 90
+    status: 405
+    text: [-to get|delete <url>|<path>, session termination, terminate session, open|offer .. sse|event stream]
+    with: [session|sse|stream|mcp]
+    when: not tool_result
+    unless: [post <url>|<path>]
+    examples: ["Session termination failed: 405"]
   - name: probe for something optional
     category: handshake
     weight: 96
@@ -49,7 +58,7 @@ rules:
     unless: [session]
     examples: ""
 
-  - {name: probe refused in words, category: handshake, weight: 96, method: *probes, text: [method .. not_found|<unsupported>, <unknown> method], examples: Method not found}
+  - {name: probe refused in words, category: handshake, weight: 96, method: *probes, text: [method .. not_found|not_available|<unsupported>, <unknown> method], examples: Method not found}
   - {name: discovery unknown to an older server, category: handshake, weight: 90, method: server/discover, rpc_code: -32602, examples: ""}
 
   # The client falls back on initialize, which is the point of the probe.

@@ -10,6 +10,8 @@ rules:
       - <scope> .. <lacking>|<missing>|<required>|not_granted|not_authorized|not_match|<denied>
       - token|grant .. not|no .. <scope>
       - <invalid> (oauth) <scope>
+      - outside (of) authorized|granted <scope>
+      - cannot|not .. with current|granted <scope>
       - appropriate|required|necessary oauth|oauth1|oauth2 .. permission
     unless: [<scope> parameter|field|argument|must, parameter|field|argument (^) <scope>]
     examples: [The grant has insufficient scopes, "This token is missing the repo scope", missing_scope]

@@ -31,7 +31,7 @@ rules:
       - expect|expected|want|expecting (type) <type>|one_of
       - got <type>|null $
       - not (valid) <type> $
-      - not one_of|of_type|valid_enum
+      - not one_of|of_type|valid_enum -ours
       - invalid literal|enum|cast|datetime|choice|identifier
     code: [EISDIR, ENOTDIR, IsADirectoryError, NotADirectoryError, NumberFormatException, FormatException, ERR_INVALID_ARG_TYPE, invalid_type, 22P02, "22007", "42804", ORA-01722]
     unless: [indices must, undefined not object]
@@ -127,15 +127,16 @@ rules:
     text: [found <number> match|occurrence|element, resolved to <number> element, multiple|more_than_one .. match|matched|occurrence, strict mode violation]
     examples: [Found 3 matches of the text to replace]
 
-  - name: validation failed
+  # Some vendors put this heading on any refusal, so a plain statement under it wins.
+  - {name: validation failed, category: invalid_arguments, weight: 50, text: [validation ~ <failed>|exception], examples: [Validation Failed]}
+  - name: an argument is wrong or missing
     category: invalid_arguments
     weight: 58
     text:
-      - validation ~ <failed>|exception
       - <invalid>|<missing>|<unsupported> .. <argument_name>
       - <argument_name> .. <invalid>|<missing>|<required>|<unsupported>
       - provide|specify|pass|supply valid
-    examples: [Validation Failed, Invalid value for sort order, Parameter owner is required]
+    examples: [Invalid value for sort order, Parameter owner is required]
 
   - {name: rejected fields, category: invalid_arguments, weight: 52, when: field_errors, examples: [{response: {errors: {nickname: [has a swear word in it]}}}]}
 

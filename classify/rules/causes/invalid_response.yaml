@@ -49,7 +49,7 @@ rules:
   - name: result's fields rejected by the client
     category: invalid_response
     weight: 92
-    field: [content.0*, content.1*, content.2*, contents.0*, structuredContent*, tools.*, resources.*, prompts.*, serverInfo*, capabilities*, result, result.*]
+    field: [content.0*, content.1*, content.2*, contents.0*, structuredContent*, tools.*, resources.*, prompts.*, nextCursor, serverInfo*, capabilities*, result, result.*]
     when: no_status
     unless: [invalid argument, input validation]
     examples: ['[{"code": "invalid_union", "path": ["content", 0], "message": "Invalid input"}]']
@@ -60,12 +60,12 @@ rules:
     text:
       - <cannot>|error <parse>|convert|converting|serialize|encode .. response|result|<mcp_result>
       - <cannot> <parse> .. message from server
-      - <invalid>|unparsable|unexpected (json|<json_rpc>|tool|server|initialize) response|result
+      - <invalid>|unparsable|unexpected (json|<json_rpc>|tool|server|initialize) response|result -status
       - response .. not_valid_json|malformed
       - not match any variant .. json_rpc_message|server_result|response
       - non json ~ output|response|stdout
       - stdout .. json
-    unless: [end of file, <connection> .. <ended>, <timeout>, <status_line>, oauth|token response, upstream|proxy|gateway .. <invalid> response|content,
+    unless: [end of file, <connection> .. <ended>, <timeout>, <status_line>, stream error, reading body, oauth|token response, upstream|proxy|gateway .. <invalid> response|content,
       <invalid>|unexpected .. response (code|status) (^) <status>, <invalid>|unexpected .. response ... status|http|code (^) <status>]
     examples: [Failed to parse the server's response]
 
@@ -88,7 +88,7 @@ rules:
       - <unsupported> response content_type|format|type
       - <invalid> message received from
       - content_type .. <unsupported> for .. response
-    unless: [upstream|proxy|gateway .. <invalid> response|content,
+    unless: [<markup>, upstream|proxy|gateway .. <invalid> response|content,
       <invalid>|unexpected .. response (code|status) (^) <status>, <invalid>|unexpected .. response ... status|http|code (^) <status>]
     examples: [The tool returned malformed JSON, There was no result in the response]
 
@@ -124,7 +124,8 @@ rules:
     weight: 70
     method: [tools/list, initialize, prompts/list, resources/list]
     when: [client_side, no_status]
-    text: &unreadable [<cannot> resolve reference, invalid character|json|literal|input|type|schema, <cannot> <parse>, validation ~ <failed>, unexpected token]
+    text: &unreadable [<cannot> resolve reference, invalid character|json|literal|input|type|schema, <cannot> <parse>, validation ~ <failed>,
+      unexpected token|character, <missing> field, json parse exception, response id]
     unless: [<setting>]
     examples: ["invalid character 'x' after object key"]
 
@@ -158,5 +159,5 @@ rules:
       - not marked as ignorable
       - tool result .. cannot parsed|decoded|processed
       - tool result ... not_match
-    unless: [<connection> .. <ended>, <timeout>, end of file, <status_line>]
+    unless: [<connection> .. <ended>, <timeout>, end of file, <status_line>, client capability|initialize_request]
     examples: [Missing field while decoding the response]

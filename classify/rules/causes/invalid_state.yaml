@@ -11,7 +11,7 @@ rules:
     text:
       - can only used|run|called in .. mode
       - <invalid>|incompatible|current|terminal|final (<record>|<state>) state -parameter|code|abbreviation|exception
-      - <invalid>|current|incompatible (<record>) status -code|value|filter|parameter
+      - <invalid>|current|incompatible (<record>) status -code|value|filter|parameter|line
       - <invalid>|<denied>|no ~ transition
       - not|must|only .. in .. state|status -code
       - cannot|not_allowed|not_available|not_possible|<unsupported> .. in|during|while .. mode|state
@@ -30,7 +30,7 @@ rules:
       - while in recovery
       - transition (<quoted>) not_available|not_possible
     code: [FAILED_PRECONDITION, 25P02, is_archived]
-    unless: [file already closed, <connection> ~ <state>, status (^) <status>, client closed]
+    unless: [file already closed, <connection> ~ <state>, <invalid>|current|in status (^) <status>, client closed]
     examples:
       - Cannot edit an archived board
       - This invoice has already been paid
@@ -97,6 +97,7 @@ rules:
       - context incorrect
     examples: [The conversation is closed, Element is not visible, Item is out of stock]
 
+  - {name: stopped under a 409, category: invalid_state, weight: 66, status: 409, text: [not running|started], examples: [Worker 7 is not running]}
   - name: a word for state
     category: invalid_state
     weight: 42

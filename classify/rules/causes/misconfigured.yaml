@@ -32,6 +32,8 @@ rules:
     text:
       - <invalid>|<missing> .. configuration|kubeconfig
       - configuration|kubeconfig .. <invalid>|error|<absent>
+      - no configuration|kubeconfig .. found
+      - error loading|reading|parsing .. configuration|kubeconfig
       - <cannot> load|read|parse|find .. configuration|kubeconfig
       - misconfigured|misconfiguration|improperly_configured
       - server|base|api|database|instance|endpoint|connection url|uri|address ~ <invalid>|<missing>|<required>|<unset>
@@ -55,11 +57,12 @@ rules:
       - program|executable|interpreter|binary .. <absent>|<missing>
       - <program_name>|command (^) (executable|binary|command|cli|distribution) (<quoted>|<path>) <absent>|not_available
       - <program_name>|command (executable|binary|command|cli) (<quoted>|<path>) <missing> $|from|on|in
-      - <cannot> find|locate|run|execute|determine <program_name>|executable|binary|installation
-      - <cannot> spawn|launch
+      - <cannot> find|locate|run|execute|determine <program_name>|executable|binary|installation -with|by|id|script
+      - <cannot> spawn|launch $|<program_name>|<program>|<quoted>|<path>|process|server|mcp|browser|child|stdio
       - <cannot> start .. stdio|command|process
       - spawn|spawning|fork_exec|exec|execvp ... enoent|eacces|einval|no_such_file|permission_denied
       - spawn <program_name>
+      - trying to start process
       - <absent>|cannot_find ... spawning
       - env|sh|bash|zsh ^ ... ^ not_found|no_such_file
       - <program_name> ^ cannot open file
@@ -84,7 +87,12 @@ rules:
       - no module named
       - <cannot> find|load|import|resolve|locate module|library|driver|shared_object|shared_library|assembly|native
       - module|driver|dll (<quoted>|<name>|<path>) <absent>
-      - cannot find package <quoted> imported
+      - cannot find package
+      - no such module
+      - not in (npm) registry
+      - <cannot> load file or assembly
+      - library|shared_object|shared_library|linker|compiler (<quoted>|<name>|<path>) <absent> $
+      - no suitable driver
       - cannot import name
       - import error
       - not provide export
@@ -94,9 +102,8 @@ rules:
       - must|need_to install
       - pip|npm|playwright|brew|apt install
       - <missing>|resolving .. dependency
-      - npm error|err
       - cannot open shared object
-      - loading shared library
+      - loading shared library|libraries
       - library not loaded
       - undefined symbol
       - dlopen|dyld
@@ -179,7 +186,7 @@ rules:
       - unexpected|<unsupported>|invalid|<unknown> content_type (^) <markup>|text_html
       - content_type expected
       - expected|expecting json ... html|<markup>
-      - received|got|returned html|text_html
+      - received|got|returned html|text_html|<markup>
       - html instead
     unless: [<status_line>]
     examples: ["Unexpected token '<', \"<html> <h\"... is not valid JSON", Expected JSON but got HTML]
@@ -200,7 +207,7 @@ rules:
       - too many redirect
       - unsupported protocol scheme
       - missing <quoted>|<url> or <quoted>|<url> protocol
-      - no scheme|connection_adapter
+      - no scheme_supplied|connection_adapter
       - must addressed .. endpoint
     code: [PermanentRedirect]
     examples: [Cannot POST /api/mcp, No route matched with those values]
@@ -272,6 +279,14 @@ rules:
     when: no_status
     examples: ["Could not start the MCP server: a region is required"]
 
+  - {name: a package manager failed, category: misconfigured, weight: 45, text: [npm error|err], examples: [npm error code ETARGET]}
+  - name: a setting missing at start-up
+    category: misconfigured
+    weight: 69
+    text: [<missing> (required) field|argument|option|parameter]
+    with: [server <cannot> start, <cannot> start .. server]
+    when: no_status
+    examples: ["The server failed to start: missing field `token`"]
   - name: a word for set-up
     category: misconfigured
     weight: 29
@@ -285,6 +300,7 @@ rules:
     weight: 68
     text:
       - stderr ... no_such_file|enoent|eacces|permission_denied
+      - no_such_file|file_not_found_error
     with: [<connection> .. <ended>, process|server exited]
     examples: ["Connection closed. stderr: no such file or directory"]
 

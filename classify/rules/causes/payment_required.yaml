@@ -24,7 +24,8 @@ rules:
       - usage hard limit
       - over budget
     code: [insufficient_quota]
-    unless: [retry|time|token|error|thinking|context|latency|<time_unit>|step|turn|complexity budget, load balance, credit card number, token count]
+    unless: [retry|time|token|error|thinking|context|latency|<time_unit>|step|turn|complexity budget, load balance, credit card number, token count,
+      <short_window>]
     examples:
       - Your balance is too low for this request
       - You have run out of credits
@@ -48,6 +49,8 @@ rules:
       - renew .. subscription|plan|license
       - no active subscription
       - expired card|subscription|trial
+      - <invalid> payment instrument|method
+      - transaction declined
       - declined by .. processor|issuer|bank
     unless: [already cancelled]
     code: [deactivated_workspace, billing_not_active]

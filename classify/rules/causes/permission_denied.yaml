@@ -11,6 +11,7 @@ rules:
       - not authorized|permitted|allowed|entitled to
       - not|no authorization to|for
       - unauthorized to|access|operation|action
+      - action|operation unauthorized
       - not|no|<lacking>|<missing> (write|read|admin|edit|sufficient|required|necessary) access to|for|right|on|$
       - not|must .. grant|granted .. access
       - not accessible by
@@ -31,6 +32,9 @@ rules:
       - owner disabled|restricted
       - <cannot> verify .. access
       - permission mismatch
+      - permission|access check <failed>
+      - topic|group|cluster authorization <failed>
+      - need (to) (write|writer|read|reader|edit|editor|owner) access to
     code: [SecurityException, EACCES, EPERM, "42501", ORA-01031, ER_TABLEACCESS_DENIED_ERROR, ER_DBACCESS_DENIED_ERROR, NOPERM, AuthorizationFailed, restricted_resource, not_in_channel,
       restricted_action, Authorization_RequestDenied, AADSTS50105, AADSTS90094, API_KEY_SERVICE_BLOCKED]
     unless: [publickey]

@@ -18,7 +18,7 @@ rules:
       - account|organization|workspace|portal|team not|no access .. feature
       - api|feature disabled|not_enabled for org|organization|edition
       - <unsupported> .. with|for|on .. free|personal|consumer account
-    unless: [<short_window>, rate limit, <money> ~ <lacking>|<spent>]
+    unless: [<short_window>, rate limit, <money> ~ <lacking>|<spent>, plan mode]
     code: [function_access_restricted]
     examples: [Audit logs are not available on the Starter plan, Your tier does not cover exports]
 
@@ -26,7 +26,7 @@ rules:
     category: plan_restricted
     weight: 76
     text:
-      - <needs>|only_available|available_only .. <licensed>|seat|access_level
+      - <needs>|only_available|available_only .. <licensed>|seat
       - <needs>|only|exclusive|exclusively|limited_to|restricted_to|reserved_for .. <paid> .. <plan>|account|user|customer|feature|member|version|workspace|organization
       - <needs>|only_available|available_only (for|on|in|to|with) premium|enterprise|pro
       - only .. paid|paying|subscriber|premium|enterprise
@@ -40,7 +40,7 @@ rules:
       - available for|to|on|in|with (<paid>) <paid>|<licensed> only
       - <paid> .. or higher|above .. <required>
       - feature|action|endpoint <needs> upgrade
-    unless: [<short_window>, rate limit, <money> ~ <lacking>|<spent>, subscription|plan id|key|name|parameter]
+    unless: [<short_window>, rate limit, <money> ~ <lacking>|<spent>, subscription|plan id|key|name|parameter, owner of]
     examples: [This endpoint requires an Enterprise subscription, Upgrade to Team to unlock exports]
 
   - name: the plan's cap on things
@@ -48,7 +48,7 @@ rules:
     weight: 62
     text: ["<limit> .. seat|project|member|user|workspace|site|board|app|key|webhook|agent|domain|integration", "seat|project|member|user|workspace|plan <limit>", "plan allow|limited", <limit> .. number of]
     with: [plan|tier|upgrade|subscription|free]
-    unless: [<long_window>, <short_window>, rate limit, <money>, usage]
+    unless: [<long_window>, <short_window>, rate limit, <money>, usage limit]
     examples: [You have reached the maximum number of projects for your plan]
 
   - name: plan named in a refusal

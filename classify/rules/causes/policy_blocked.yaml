@@ -14,6 +14,7 @@ rules:
       - tool (call|use|execution) (<quoted>|<name>) not_allowed|not_permitted|<blocked>|denied -by
       - disabled by default
       - conditional access
+      - mod_security|modsecurity
       - security check|restriction
       - rejected ... support id
       - robot txt
@@ -53,13 +54,18 @@ rules:
       - point|resolve|resolved .. private|internal|loopback|reserved network|ip|address
       - not_available|<unsupported> .. in|from country|region|location
       - <unsupported> country
+      - ip .. not allowed|allow to access
+      - not allowed|allow .. from ip
+      - only command|domain|host .. allowed
       - not_allowed|not_permitted|not_offered .. in country|region|jurisdiction
       - user location <unsupported>
       - resolve|resolved .. non_public|non_routable|link_local
       - territory|country|region .. <unsupported> $
-    unless: [allowed value|option|type, must one of]
+    unless: [allowed value|option|type, must one of, request weight]
     examples: [That domain is not on the allowlist, "Command 'rm' is not allowed"]
 
+  # The command that follows is the caller's.
+  - {name: command refused, category: policy_blocked, weight: 88, text: [command not_allowed|not_permitted|blocked ^], examples: ["Command not allowed: pip install x"]}
   - name: outside the sandbox
     category: policy_blocked
     weight: 76

@@ -7,10 +7,11 @@ rules:
     weight: 97
     text:
       - <missing>|<invalid> (^) <json_rpc>
-      - <json_rpc> version|field|id|message|request .. must|<required>|<missing>|<invalid>
+      - <json_rpc> version|field|member|id|message|request .. must|<required>|<missing>|<invalid>
       - <json_rpc> must|<required>|<missing>|not_handled
-      - validation error for jsonrpc_message|jsonrpc_request|client_request
+      - validation error for jsonrpc_message|jsonrpc_request|client_request|client_notification
       - invalid message version
+      - invalid initialize parameter|request
       - fail to deserialize request body
       - invalid request ^ missing|no method|id
       - ^ request id must|cannot .. null|string|integer
@@ -65,12 +66,13 @@ rules:
       - expect|expected|not initialize|initialized|initialization request|notification
       - initialize|initialization (request) <required>|must|not_complete
       - only one initialize|initialization|sse_stream
+      - first message|request .. must
       - duplicate <quoted>|initialize received
       - only created by initialize
       - already connected to transport
       - transport .. cannot_reused|already_started|already_connected
       - before server|session initialized -by
-    unless: [<timeout>, <ended> .. before|during]
+    unless: [<timeout>, <ended> .. before|during, session <expired>|<absent>, terraform]
     examples: [Got a call before initialization]
 
   - name: wrong content type or Accept header
@@ -122,7 +124,7 @@ rules:
     weight: 68
     status: 400
     when: transport_status
-    text: [malformed payload|message, <cannot> deserialize request body, syntax error ... json]
+    text: [malformed payload|message, invalid message format, <cannot> deserialize request body, syntax error ... json]
     examples: ["SyntaxError: Unexpected token } in JSON at position 9"]
 
   # One SDK answers an unknown method so. To a tool call, the same words mean bad arguments.

@@ -8,12 +8,15 @@ rules:
       - per_hour|per_day|per_month .. <limit>|<exceeded>
       - <limit> .. for|of|in (<number>) day|month|week|hour
       - <number> hour|day|h (usage|rolling) <limit>
+      - <limit>|<rate_limit>|<too_many> ... per|every|each|in|for|over (last|past|rolling) <number>|one hour|h|day|week|month
+      - <limit>|limited .. <number> (api) call|request|query|token hour|day|week|month
+      - daily|hourly|monthly .. count|request|call .. <exceeded>
       - <exceeded>|<spent> ... per_hour|per_day|per_week|per_month|today|for_month|for_day|for_week
       - <spent>|<exceeded> .. hourly|daily|weekly|monthly
       - <limit>|<money> ... reset|renew|refresh|replenish .. <long_window>
       - used|no_more|no_remaining ... free ... month|today|week
       - come_back|try_again tomorrow|next_month
-    unless: [spend|spending|budget|billing (hard) <limit>|<exceeded>, date|time range, <too_big>]
+    unless: [spend|spending|budget|billing (hard) <limit>|<exceeded>, date|time range, <too_big>, out of range]
     examples:
       - Daily limit reached
       - You have used all 500 lookups for today
@@ -31,7 +34,7 @@ rules:
   - name: limit with a long wait
     category: quota_exhausted
     weight: 88
-    text: [<rate_limit>, <too_many>, <limit>]
+    text: [<rate_limit>, <too_many>, <limit>|limited]
     when: long_wait
     examples: [Too many calls. Come back in 3 hours.]
 

@@ -20,6 +20,10 @@ rules:
       - key|credential|account|token .. cooling down
       - queued|pending|in_flight request .. <exceeded>
       - complexity budget .. <spent>
+      - too much request weight
+      - <too_many> ... wait before
+      - trigger|triggered frequency limit
+      - only request .. after <number> <time_unit>
     code: [OVER_QUERY_LIMIT]
     examples: [Rate limit exceeded, You are sending messages too quickly, ThrottlingException, Maximum concurrent renders reached]
 
@@ -27,7 +31,7 @@ rules:
     category: rate_limited
     weight: 84
     text: [<short_window>, per|every|each <number> s|second|minute|sec|minimum]
-    with: [<limit>|<exceeded>|<too_many>|<rate_limit>|only|allowed|allow|limited|request]
+    with: [<limit>|<exceeded>|<spent>|<too_many>|<rate_limit>|only|allowed|allow|limited|request]
     unless: [<exceeded>|<spent> .. <long_window>, <long_window> .. <exceeded>|<spent>, per day]
     when: not long_wait
     examples: ["Quota exceeded for metric 'reads' and limit reads per minute", Only 5 calls every 10 seconds are allowed]

@@ -5,9 +5,12 @@ rules:
     category: session_expired
     weight: 78
     text:
-      - -checkout|payment|browser|debug|upload|chat|terminal|shell <session> (<quoted>|<id>|<number>) <absent>|<expired>|terminated|<invalid>|unknown|ended|timed_out|no_longer_active|gone|evicted
+      - -checkout|payment|browser|debug|upload|chat|terminal|shell <session> (mcp) (<quoted>|<id>|<number>) <absent>|<expired>|terminated|<invalid>|<unknown>|ended|timed_out|no_longer_active|gone|evicted
+      - mcp session closed
       - <invalid>|<expired>|<unknown>|stale|terminated (or_expired|or_missing) (mcp) <session>
       - no (active) transport|session found .. session|id
+      - no .. transport|connection .. for session
+      - transport|connection <absent> for session
       - no active|such <session>
       - <session> .. no longer exist|valid
       - <cannot> find <session>
@@ -15,7 +18,7 @@ rules:
       - re_initialize|reinitialize .. <session>|$
       - -checkout|payment|browser|debug|upload|chat|terminal|shell <session> deleted|cleaned_up|reaped|destroyed
       - no connection established for request
-    unless: [no valid session id, session id header, invalid_session_id ^ session expired]
+    unless: [no valid session id, session id header, invalid_session_id ^ session expired, defunct connection]
     examples: [Session not found, Unknown or expired MCP session, "No transport found for sessionId"]
 
   - name: bare 404 in a session

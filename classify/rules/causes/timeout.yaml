@@ -25,7 +25,9 @@ rules:
       - time_limit|execution_time|maximum_duration|time_budget|wait_time ~ <exceeded>
       - <exceeded> .. maximum|allowed|allotted (execution|processing|wait) time|duration|runtime
       - <exceeded> <number> <time_unit> (time|execution) limit|budget
-      - not respond|complete|finish|answer|reply|return|load|responded|completed|received|observe ... within|in_time
+      - not respond|complete|finish|answer|reply|return|load|start|appear|become|responded|completed|received|observe ... within|in_time
+      - <cannot> ... within <number> <time_unit>
+      - ran|running|runs (for) too_long|longer_than
       - no response|answer|reply|result|output|progress|activity ... within|after|for|in (waiting) <number> <time_unit>
       - gave_up|give_up|stopped waiting
       - polling|waiting ... maximum attempt

@@ -8,6 +8,7 @@ rules:
       - <too_big> -for_type|to_fit_in_int|ago|to_respond|to_complete|to_process
       - <content> ... <over> .. <number> (k) <size_unit>
       - <content>|<size_unit> .. <over> .. maximum (allowed|permitted|supported) $|size|length|<size_unit>|<number>|of
+      - <over> .. maximum number of <size_unit>
       - <number> <size_unit> ... <over> .. limit|maximum|allowed
       - <number> <size_unit>|k ... but|^ limit|maximum <number>
       - size|length ~ exceed|exceeded|exceeding
@@ -24,7 +25,7 @@ rules:
       - range|period|window .. too_wide|too_broad
       - <number> <size_unit> long ... maximum|limit
     code: [EFBIG, E2BIG, EMSGSIZE, ERR_STRING_TOO_LONG, ERR_CHILD_PROCESS_STDIO_MAXBUFFER, string_above_max_length, LimitOverrunError, "54000"]
-    unless: [took|take|taking|waited|ran|running too_long, server time, clock, too big ^ expected number, name too long, <short_window>, <long_window> .. <limit>]
+    unless: [took|take|taking|waited|ran|running|idle (for) too_long|longer_than, server time, clock, too big ^ expected number, name too long, <short_window>, <long_window> .. <limit>]
     examples:
       - The upload is too large
       - The output exceeds maximum allowed size

@@ -60,7 +60,7 @@ rules:
       - reconnect .. account|integration
       - no (stored|saved|cached|linked|connected) account
     code: [not_authed, NOAUTH, ENEEDAUTH]
-    unless: [<lacking>|<missing> .. scope, authorization failed ... <permission>|not_authorization|perform, permission mismatch]
+    unless: [<lacking>|<missing> .. scope, authorization failed ... <permission>|not_authorization|perform, permission mismatch, topic|group|cluster|payment|card authorization]
     examples: [Authentication failed, You are not logged in]
 
   - name: no credential
@@ -81,6 +81,12 @@ rules:
     with: [<signed_in>|authorization|checkpoint|reauthenticate|<credential>|cookie|unauthorized|sso]
     examples: [Your session has expired. Please sign in again.]
 
+  - name: an API's own session ended
+    category: unauthenticated
+    weight: 86
+    code: [INVALID_SESSION_ID]
+    with: [session expired or invalid]
+    examples: ['[{"message": "Session expired or invalid", "errorCode": "INVALID_SESSION_ID"}]']
   - {name: session refused with a 401, category: unauthenticated, weight: 86, status: 401, text: ["session ~ <expired>|<invalid>"], examples: [Session expired]}
 
   - name: told to sign in

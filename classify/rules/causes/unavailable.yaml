@@ -72,7 +72,8 @@ rules:
       - <service> (<quoted>|<name>|<id>|<url>) (temporarily) <down>
       - server|service|backend .. not_ready
       - temporarily <down>|disabled
-      - unreachable|not_reachable|not_connected
+      - unreachable|not_reachable|not_connected -code|branch
+      - no running|live .. instance|server|browser|editor
       - -container|pod|job|process|workflow|task not running
       - make_sure|ensure|verify|check .. running|reachable
       - server running on
@@ -102,8 +103,9 @@ rules:
       - error .. while sending request
       - connect exception
       - tunnel error
-      - <cannot> connect|reach|contact|reconnect|dial
+      - <cannot> connect|reach|contact|reconnect|dial -node|pin|signal|wire
       - connection|connect|network <failed>|issue
+      - connection to .. failed
       - <failed> connecting
       - fetch failed
       - failed to fetch $

@@ -19,7 +19,7 @@ rules:
       - not valid|known|registered|recognized tool
       - call tool (<quoted>) which not in
       - function .. <absent> in tool
-    unless: [in path]
+    unless: [in|to path, on machine|system|host, executable file, tool result|call|use id, prompt file, terminal prompt]
     examples: ["Unknown tool: timeout_probe", Tool frobnicate not found, "No tool named 'sum' is registered", "Prompt 'intro' does not exist"]
 
   - name: no such operation

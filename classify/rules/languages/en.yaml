@@ -12,6 +12,7 @@ spellings: {"'t": not, cant: cannot, couldnt: cannot, could: can, couldn: can, d
 pairs: {can not: cannot}
 reporting: [error, exception, message, msg, reason, detail, description, desc, code, status, cause, response, body, returned, said,
   failed, stderr, sqlstate, errno]
+quoting: [limit, metric, fault, err, str]
 advising: [please, check, ensure, make, verify, try, if, see, consider, visit, tip, hint, suggestion, possible, possibly, may, might,
   either, contact, troubleshooting, learn, refer, note, common, alternatively, otherwise, usually, typically, use]
 
@@ -43,6 +44,7 @@ waits:
   - retry_after ... <number> <month> <number> <number> gmt
   - can|may .. after|in <number> <time_unit>
   - try after|in <number>
+  - wait|cooldown|delay of <number> <time_unit>
 attempts:
   - failed_to|unable_to get|list|fetch|check|set|update|retrieve|resolve|create|delete|read|load|configure|search|query
   - error getting|listing|fetching|checking|setting|updating|retrieving|resolving|creating|deleting|reading|loading|searching|querying
@@ -69,7 +71,7 @@ ideas:
   counted: [<time_unit>, <size_unit>, item, row, record, result, file, request, error, credit, line, of]
   size_unit: [tb, line, byte, kb, mb, gb, kib, mib, gib, kilobyte, megabyte, gigabyte, token, character, char, pixel, px, word]
   month: [jan, feb, mar, apr, may, jun, jul, aug, sep, oct, nov, dec]
-  retry: [retry, try again, wait, wait for, retrying, back off, backoff, retry delay, cooldown, available again, available, reset, resume, blocked, come back]
+  retry: [retry, try again, wait, wait for, retrying, back off, backoff, retry delay, cooldown, available again, available, reset, resume, replenished, refilled, blocked, come back]
   in: [in, after, at, for, until, within, another]
 
   absent: [cannot found, cannot located, not found, not exist, no longer exist, nonexistent, non existent, inexistent, not located,
@@ -110,7 +112,7 @@ ideas:
   paid: [paid, premium, pro, enterprise, business, plus, higher, professional, ultimate, commercial]
   limit: [limit, quota, allowance, cap, maximum, threshold, allocation, ceiling]
   quota: [quota, allowance, usage limit, usage cap]
-  short_window: [req minimum, requests minimum, per second, per minute, per sec, per minimum, rpm, tpm, rps, qps, qpm, tps, itpm, otpm, secondly, burst]
+  short_window: [current minute, req minimum, requests minimum, per second, per minute, per sec, per minimum, rpm, tpm, rps, qps, qpm, tps, itpm, otpm, secondly, burst]
   long_window: [hourly, daily, weekly, monthly, yearly, annual, per hour, per day, per week, per month, per year, today, tomorrow, midnight,
     month, week, day, hour, rpd, tpd, billing cycle, billing period, current period]
   requests: [request, call, attempt, query, connection, operation, message, hit, tries, session, job, run, task, generation]

@@ -1,0 +1,129 @@
+package classify
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// marks are the members of an object that bear on its outcome.
+type marks struct {
+	result, content, structured      gjson.Result
+	sole                             gjson.Result // the only member, if there is just one
+	rpc, flagged, task               bool
+	denied, affirmed                 bool // "success": false, or true
+	hasError, hasStatus, hasWording  bool
+	hasData, statusFailed, hasOthers bool
+	refused, complains, hasID        bool
+	hasCode                          bool // a vendor's own, and not its code for success
+}
+
+func readMarks(object gjson.Result) (m marks) {
+	var buffer [maxKeyBytes]byte
+	members := 0
+	for key, value := range object.ForEach {
+		if members++; members == 1 {
+			m.sole = value
+		} else {
+			m.sole = gjson.Result{}
+		}
+		switch name := appendKey(buffer[:0], key.Str); string(name) {
+		case "jsonrpc":
+			m.rpc = true
+		case "result":
+			m.result, m.hasData = value, m.hasData || isFilled(value)
+		case "content":
+			m.content, m.hasOthers = value, true
+		case "structuredcontent":
+			m.structured = value
+		case "iserror":
+			m.flagged = value.Bool()
+			m.affirmed = !m.flagged
+		case "resulttype":
+			m.flagged = m.flagged || value.Str == "input_required"
+		case "taskid":
+			m.task = true
+		case "success", "ok", "successful":
+			m.denied, m.affirmed = value.Type == gjson.False, value.Type == gjson.True
+		case "error", "errors", "errorcode", "errcode", "errormessage", "errormessages", "fault":
+			m.hasError = m.hasError || isFilled(value)
+		case "status", "statuscode", "code", "retcode", "resultcode", "infocode":
+			m.hasStatus = m.hasStatus || value.Num >= 400 && value.Num < 600 || isRPCCode(int(value.Num))
+			m.statusFailed = m.statusFailed || isOneOf(value.Str, "error", "failed", "fail", "failure")
+			m.refused = m.refused || isOneOf(value.Str, "rejected", "denied", "declined") || string(name) == "code" && isFailingCode(value)
+			m.hasCode = m.hasCode || string(name) != "status" && isFailingCode(value)
+		case "type", "object":
+			m.statusFailed = m.statusFailed || value.Str == "error"
+			m.hasError = m.hasError || key.Str == "__type" && isFilled(value) // AWS names its error so
+		case "message", "msg", "detail", "details", "errordescription", "reason", "errormsg", "errmsg", "retmsg", "resultmsg", "statusmsg", "mensaje", "mensagem":
+			m.hasWording = m.hasWording || isFilled(value) && !isOneOf(value.Str, "ok", "success")
+			m.complains = m.complains || isComplaint(value.Str)
+		case "info", "information":
+			m.hasWording = m.hasWording || value.Str != "" && !isOneOf(value.Str, "ok", "success")
+			m.hasOthers = true
+		case "name":
+			m.refused = m.refused || strings.HasSuffix(value.Str, "Error") // a JavaScript exception, serialised
+		case "response": // as an HTTP client's exception holds it
+			m.hasStatus, m.hasOthers = m.hasStatus || value.Get("status").Num >= 400, true
+		case "text":
+			m.complains, m.hasOthers = m.complains || isComplaint(value.Str), true
+		case "data":
+			m.hasData = m.hasData || holdsData(value)
+		case "id":
+			m.hasID = true // a record, such as a job that failed, and not the call's own error
+		case "title", "requestid", "timestamp", "path", "instance", "meta", "extensions", "documentationurl", "retryafter":
+		default:
+			m.hasOthers = true
+		}
+	}
+	return m
+}
+
+// isJSON refuses absurd nesting, on which gjson.Valid would recurse without bound.
+func isJSON(s string) bool { return json.Valid([]byte(s)) }
+
+func isOneOf(s string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(s, word) })
+}
+
+func isFailingCode(code gjson.Result) bool {
+	return isFilled(code) && code.Int()/100 != 2 && !isOneOf(code.Str, "ok", "success", "00", "0000")
+}
+
+var complaints = []string{"Error: ", "Error executing ", "Error calling ", "Failed to ", "MCP error ", "An error occurred", "Request failed", "错误：",
+	"Tool execution failed", "Unexpected error", "Database error: ", "API error: ", "API Error: ", "Connection error: ", "Validation error: ", "HTTP error"}
+
+// longestAttempt is how far into a text the colon after "Error fetching …" may be.
+const longestAttempt = 120
+
+// isComplaint reports the openings that only an error has.
+func isComplaint(s string) bool {
+	s = strings.TrimPrefix(s, "❌ ")
+	if _, found := cutAnyPrefix(s, complaints); found {
+		return true
+	}
+	// "Error fetching issues: …" is one, and "Error handling in Go: a guide" is not.
+	rest, isError := strings.CutPrefix(head(s, longestAttempt), "Error ")
+	verb, rest, _ := strings.Cut(rest, " ")
+	return isError && strings.HasSuffix(verb, "ing") && strings.Contains(rest, ": ") &&
+		!isOneOf(verb, "handling", "reporting", "logging", "tracking", "monitoring", "correcting", "budgeting", "tracing", "grouping", "wrapping", "mapping", "string")
+}
+
+func isFilled(value gjson.Result) bool {
+	if value.Type == gjson.JSON {
+		return strings.Trim(value.Raw, "[]{} \r\n\t") != ""
+	}
+	return value.Type == gjson.True || value.Num != 0 || value.Str != "" && value.Str != "0"
+}
+
+// holdsData is false for GraphQL's {"data": {"field": null}}.
+func holdsData(value gjson.Result) bool {
+	for _, member := range value.ForEach {
+		if member.Type != gjson.Null {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,52 @@
+package phrase
+
+import "strings"
+
+// isReported tells a quoted error, which is evidence, from a quoted value, which the caller chose.
+func isReported(s string, l lexeme, afterReportingWord bool) bool {
+	start, end := l.inside(s)
+	// These are parts of the protocol, which no caller chose.
+	if name := s[start:end]; name == "jsonrpc" || name == "_meta" || strings.HasPrefix(name, "tools[") {
+		return true
+	}
+	if !IsSentence(s[start:end]) {
+		return afterReportingWord && strings.Contains(s[start:end], "_")
+	}
+	isArgument := l.start > 0 && s[l.start-1] == '(' || l.start > 2 && s[l.start-2:l.start] == ", " && strings.HasPrefix(s[l.end:], ")")
+	isContent := strings.HasSuffix(s[:l.start], "text=") || strings.HasSuffix(s[:l.start], "content=") // in the repr of a tool's result
+	return afterReportingWord || isArgument || isContent || followsCode(s[:l.start]) || l.start == 0 && l.end == len(s)
+}
+
+// IsSentence reports text of more than one word, in a script with or without spaces.
+func IsSentence(s string) bool {
+	const leastIdeographs = 5
+	ideographs := 0
+	for _, r := range s {
+		if isUnspaced(r) {
+			ideographs++
+		}
+		if r == ' ' || ideographs == leastIdeographs {
+			return true
+		}
+	}
+	return false
+}
+
+// followsCode reports the start of Python's way to print an exception: (1226, "...
+func followsCode(before string) bool {
+	number, ok := strings.CutSuffix(before, ", ")
+	opening := strings.TrimRight(number, "-0123456789")
+	return ok && len(opening) < len(number) && strings.HasSuffix(opening, "(")
+}
+
+func quotedClass(s string, l lexeme) symbol {
+	start, end := l.inside(s)
+	value := s[start:end]
+	if value == "<" || strings.HasPrefix(value, "<!") || strings.HasPrefix(value, "text/html") {
+		return classMarkup
+	}
+	if inner := next(value, 0); inner.end-inner.start == len(value) && isVariable(value, inner.shape) {
+		return classVariable
+	}
+	return classQuoted
+}
