@@ -58,6 +58,8 @@ func TestSuccessIsToldFromFailureByForm(t *testing.T) {
 	f(0, `{"address":{"zipCode":"10115","details":"second floor"}}`, OK)
 	f(0, `{"retCode":0,"retMsg":"OK","result":{}}`, OK)
 	f(0, `{"status":"1","info":"OK","infocode":"10000","places":[1]}`, OK)
+	f(200, `{"status_code":20000,"status_message":"Ok.","cost":0}`, OK)
+	f(200, `{"id":"check-1","link":"a","status":404,"message":"Not Found"}`, OK)
 	f(0, `{"info":{"title":"Shop"},"paths":{}}`, OK)
 
 	f(200, toolResult("Error: no such shelf", false), NotFound)
@@ -72,6 +74,10 @@ func TestSuccessIsToldFromFailureByForm(t *testing.T) {
 	f(0, `{"status":"error","toolUseId":"t1","content":[{"text":"The connection was closed"}]}`, ConnectionLost)
 	f(0, `{"status":{"error_code":7,"error_message":"Monthly limit reached"}}`, QuotaExhausted)
 	f(0, `{"response":{"status":403},"request":{"body":"timed out"}}`, PermissionDenied)
+	f(200, `{"status_code":40210,"status_message":"Insufficient funds","cost":0}`, PaymentRequired)
+	f(200, `{"result":"error","error-type":"quota-reached"}`, QuotaExhausted)
+	f(403, `{"result":"error","error-type":"plan-upgrade-required"}`, PlanRestricted)
+	f(0, `{"Error Message":"Not available under your current subscription"}`, PlanRestricted)
 	f(0, `{"result":"Error adding a note: timed out"}`, Timeout)
 	f(200, `{"Response":{"Error":{"Code":"RequestLimitExceeded"},"RequestId":"r"}}`, RateLimited)
 	f(0, `{"Fault":{"Error":[{"Message":"Token expired"}]}}`, Unauthenticated)
@@ -206,7 +212,8 @@ func TestWaits(t *testing.T) {
 	}
 	for text, want := range map[string]float64{
 		"retry in 250ms": 0.25, "Try again in 1h2m3.5s.": 3723.5, "wait 2 minutes and 5 seconds": 125, "Retry-After: 9": 9, "retry after 00:01:30": 90,
-		"Try again in 13:05:22": 47122, "Quota will be replenished in 06:42:10.": 24130, "A wait of 212 seconds is required": 212, "retry after 17:00:00": none,
+		"Try again in 13:05:22": 47122, "Quota will be replenished in 06:42:10.": 24130, "A wait of 212 seconds is required": 212,
+		"renewed in 03 hours and 10 minutes": 11400, `{"backoff_seconds":30}`: 30, "retry after 17:00:00": none,
 		"resets at 2030-05-06T07:00:40Z": 40, "retry after Mon, 06 May 2030 07:00:11 GMT": 11, "resets at 1904281230": 30, "retry in 1,500 ms": 1500.0 / 1000,
 		"Inténtalo de nuevo en 3 minutos": 180, "Tente novamente em 1,5 segundos": 1.5, "Bitte in 4 Sekunden erneut versuchen": 4, "请30秒后重试": 30,
 		`{"retryDelay":"7s"}`: 7, `{"retry_after_ms":1200}`: 1.2, `{"error":{"resetAt":1904281205000}}`: 5, `{"retryAfter":0}`: 0,
@@ -228,6 +235,7 @@ func TestWaits(t *testing.T) {
 	header(503, time.Time{}, 10, "Retry-After", "Mon, 06 May 2030 07:01:00 GMT", "Date", "Mon, 06 May 2030 07:00:50 GMT")
 	header(429, now, 3, "Retry-After", "3", "X-RateLimit-Reset", "50")
 	header(429, now, 8, "RateLimit", `"default";r=0;t=8`)
+	header(429, now, 2, "X-Shop-RateLimit-Reset", "2")
 	header(404, now, none, "X-RateLimit-Reset", "50")
 }
 

@@ -257,8 +257,8 @@ func structureStart(s string) int {
 		from = i + 1
 		rest := strings.TrimLeft(s[from:], " \t\r\n")
 		key := strings.TrimLeft(rest, `\"'`)
-		end := 0
-		for end < len(key) && (isLetter(key[end]) || isDigit(key[end]) || strings.IndexByte("_-.$@", key[end]) >= 0) {
+		end, isQuoted := 0, len(key) < len(rest)
+		for end < len(key) && (isLetter(key[end]) || isDigit(key[end]) || strings.IndexByte("_-.$@", key[end]) >= 0 || key[end] == ' ' && isQuoted) {
 			end++
 		}
 		if after := strings.TrimLeft(key[end:], `\"' `); end == 0 || after == "" || after[0] != ':' && after[0] != '=' {

@@ -34,7 +34,11 @@ const (
 const present = "present"
 
 func headerNamed(name string) header {
-	switch strings.TrimPrefix(strings.ToLower(name), "x-") {
+	name = strings.TrimPrefix(strings.ToLower(name), "x-")
+	if strings.HasSuffix(name, "-ratelimit-reset") { // after a vendor's name
+		return headerReset
+	}
+	switch name {
 	case "date":
 		return headerDate
 	case "retry-after", "ratelimit-reset-after":

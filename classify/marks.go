@@ -33,7 +33,11 @@ func readMarks(object gjson.Result) (m marks) {
 		case "jsonrpc":
 			m.rpc = true
 		case "result":
-			m.result, m.hasData = value, m.hasData || isFilled(value)
+			if m.result = value; isFailedWord(value.Str) {
+				m.statusFailed = true
+			} else {
+				m.hasData = m.hasData || isFilled(value)
+			}
 		case "content":
 			m.content, m.hasOthers = value, true
 		case "structuredcontent":
@@ -47,17 +51,17 @@ func readMarks(object gjson.Result) (m marks) {
 			m.task = true
 		case "success", "ok", "successful":
 			m.denied, m.affirmed = value.Type == gjson.False, value.Type == gjson.True
-		case "error", "errors", "errorcode", "errcode", "errormessage", "errormessages", "fault":
+		case "error", "errors", "err", "errortype", "errorcode", "errcode", "errormessage", "errormessages", "fault":
 			m.hasError = m.hasError || isFilled(value)
 		case "status", "statuscode", "code", "retcode", "resultcode", "infocode":
-			m.hasStatus = m.hasStatus || value.Num >= 400 && value.Num < 600 || isRPCCode(int(value.Num))
-			m.statusFailed = m.statusFailed || isOneOf(value.Str, "error", "failed", "fail", "failure")
+			m.hasStatus = m.hasStatus || isFailingStatus(value.Num) || isRPCCode(int(value.Num))
+			m.statusFailed = m.statusFailed || isFailedWord(value.Str)
 			m.refused = m.refused || isOneOf(value.Str, "rejected", "denied", "declined") || string(name) == "code" && isFailingCode(value)
 			m.hasCode = m.hasCode || string(name) != "status" && isFailingCode(value)
 		case "type", "object":
 			m.statusFailed = m.statusFailed || value.Str == "error"
 			m.hasError = m.hasError || key.Str == "__type" && isFilled(value) // AWS names its error so
-		case "message", "msg", "detail", "details", "errordescription", "reason", "errormsg", "errmsg", "retmsg", "resultmsg", "statusmsg", "mensaje", "mensagem":
+		case "message", "msg", "detail", "details", "errordescription", "reason", "errormsg", "errmsg", "retmsg", "resultmsg", "statusmsg", "statusmessage", "mensaje", "mensagem":
 			m.hasWording = m.hasWording || isFilled(value) && !isOneOf(value.Str, "ok", "success")
 			m.complains = m.complains || isComplaint(value.Str)
 		case "info", "information":
@@ -87,6 +91,11 @@ func isJSON(s string) bool { return json.Valid([]byte(s)) }
 func isOneOf(s string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(s, word) })
 }
+
+func isFailedWord(s string) bool { return isOneOf(s, "error", "failed", "fail", "failure") }
+
+// isFailingStatus also takes the five digits that some APIs make of a status and a cause, such as 40102.
+func isFailingStatus(n float64) bool { return n >= 400 && n < 600 || n >= 40000 && n < 60000 }
 
 func isFailingCode(code gjson.Result) bool {
 	return isFilled(code) && code.Int()/100 != 2 && !isOneOf(code.Str, "ok", "success", "00", "0000")

@@ -73,7 +73,7 @@ var memberKeys = map[member][]string{
 	memberName:           {"name"},
 	memberStatus:         {"status", "statuscode", "httpstatus", "httpstatuscode", "httpcode", "responsecode", "upstreamstatus"},
 	memberField:          {"path", "loc", "field", "fieldname", "param", "parameter", "pointer", "instancepath", "property"},
-	memberWaitSeconds:    {"retryafter", "retryafterseconds", "retryaftersecs", "retryaftersec", "retrydelay", "retryin", "retryinseconds", "retryat", "waitseconds"},
+	memberWaitSeconds:    {"retryafter", "retryafterseconds", "retryaftersecs", "retryaftersec", "retrydelay", "retryin", "retryinseconds", "retryat", "waitseconds", "backoffseconds"},
 	memberWaitMillis:     {"retryafterms", "retryaftermillis", "retryaftermilliseconds", "retrydelayms", "retryinms", "waitms"},
 	memberReset:          {"reset", "resetat", "resetsat", "resetin", "resetsin", "resetsinseconds", "resettime", "ratelimitreset", "xratelimitreset"},
 	memberRequestID:      {"requestid", "xrequestid", "correlationid"},

@@ -105,13 +105,15 @@ func objectOutcome(object gjson.Result, depth int) outcome {
 		return outcomeData
 	case m.hasCode && m.hasWording && !m.hasData && !m.affirmed && m.result.Exists() && depth == 0:
 		return outcomeErrorLike // an API's envelope with an empty result
-	case m.result.Exists() && !m.hasError && depth == 0:
+	case m.result.Exists() && !m.hasError && !m.hasStatus && !m.statusFailed && depth == 0:
 		return mcpResultOutcome(m.result)
 	case m.affirmed:
 		return outcomeSuccess
 	case m.hasError && !m.hasData && (depth == 0 || !m.hasID && (!m.hasOthers || m.statusFailed)):
 		return outcomeFailure
 	case (m.hasStatus || m.statusFailed) && m.hasWording && !m.hasOthers && (depth == 0 || !m.hasID):
+		return outcomeFailure
+	case m.hasStatus && m.hasWording && !m.hasData && !m.hasID && depth == 0:
 		return outcomeFailure
 	case m.complains && !m.hasData && depth == 0:
 		return outcomeFailure

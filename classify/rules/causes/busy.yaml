@@ -56,6 +56,7 @@ rules:
       - already .. in_progress|in_process
       - task|order|operation|job in_process
       - still transcoding|uploading|converting|computing
+      - not_yet_ready|not_ready_yet ... later|again|retry
       - being submitted|recorded|computed|transcoded|uploaded
     unless: [<service> still initializing|loading, <timeout>, <connection>|browser|process .. <ended>]
     examples: [The index is still being built, The export is not ready]

@@ -11,7 +11,7 @@ rules:
       - -to|cannot add|buy|purchase|recharge|reload .. credit|fund|balance
       - top_up|topup|recharge
       - can only afford
-      - <lacking> amount|point|unit
+      - <lacking> amount|point|unit|api_token
       - account .. run_out|ran_out
       - <money> .. remaining (^) 0
       - purchase|buy more|additional
@@ -24,7 +24,7 @@ rules:
       - usage hard limit
       - over budget
     code: [insufficient_quota]
-    unless: [retry|time|token|error|thinking|context|latency|<time_unit>|step|turn|complexity budget, load balance, credit card number, token count,
+    unless: [retry|time|token|error|thinking|context|latency|<time_unit>|step|turn|complexity|request|call budget, load balance, credit card number, token count,
       <short_window>]
     examples:
       - Your balance is too low for this request
@@ -52,7 +52,7 @@ rules:
       - <invalid> payment instrument|method
       - transaction declined
       - declined by .. processor|issuer|bank
-    unless: [already cancelled]
+    unless: [already cancelled, cannot update|modify|change .. subscription]
     code: [deactivated_workspace, billing_not_active]
     examples: [Your card was declined, The account is past due, Your free trial has ended, Billing is not enabled for this project]
 

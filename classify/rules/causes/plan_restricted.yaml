@@ -32,6 +32,7 @@ rules:
       - only .. paid|paying|subscriber|premium|enterprise
       - <licensed>|upgrade|premium|seat|entitlement .. <required>
       - <paid> feature|endpoint|only
+      - pro|premium|enterprise <required>
       - <paid> <plan> .. only|above|higher
       - higher|different access_level
       - upgrade .. to access|use|unlock|enable
@@ -59,6 +60,15 @@ rules:
     unless: [<exceeded>|<spent>|<expired>]
     examples: [Ask about a bigger plan]
 
+  # Permission is the wrong word where paying is the remedy.
+  - name: a refusal that an upgrade lifts
+    category: plan_restricted
+    weight: 74
+    text: [<permission>|access ~ denied|not|no]
+    with: [upgrade .. <plan>|<paid>|account, <paid>|subscriber user|member|account|customer only]
+    unless: [<exceeded>|<spent>|<expired>, scope, role]
+    examples: [You do not have access to exports. Upgrade your account.]
+  - {name: a feature under a 402, category: plan_restricted, weight: 74, status: 402, text: [feature, not|no access to], unless: [<money>|<payment>], examples: [You have no access to exports]}
   - name: add-on stated
     category: plan_restricted
     weight: 84

@@ -95,7 +95,7 @@ rules:
     category: policy_blocked
     weight: 74
     status: [401, 403]
-    text: [ip|geo|country|region|location]
+    text: [ip|geo|country|region|from_location]
     unless: [<rate_limit>, <permission>]
     examples: [Requests from this IP are not accepted]
 

@@ -9,6 +9,9 @@ rules:
       - <limit> .. for|of|in (<number>) day|month|week|hour
       - <number> hour|day|h (usage|rolling) <limit>
       - <limit>|<rate_limit>|<too_many> ... per|every|each|in|for|over (last|past|rolling) <number>|one hour|h|day|week|month
+      - used|<spent>|<exceeded> ... <number> hour|day window
+      - <rate_limit> day|hour|month $
+      - daily|hourly|monthly request|call budget .. <exceeded>|<spent>
       - <limit>|limited .. <number> (api) call|request|query|token hour|day|week|month
       - daily|hourly|monthly .. count|request|call .. <exceeded>
       - <exceeded>|<spent> ... per_hour|per_day|per_week|per_month|today|for_month|for_day|for_week
@@ -49,7 +52,7 @@ rules:
       - free|plan|trial (tier|usage) limit ~ <exceeded>
       - <exceeded> ... limit for|of|on .. plan|tier|seat|subscription
       - <spent>|<exceeded> .. free request|call|search|query|generation|message|usage|trial
-    unless: [number of, memory|cpu, disk|storage, rate limit exceeded for plan]
+    unless: [number of, concurrent|concurrency, per request, memory|cpu, disk|storage, rate limit exceeded for plan]
     examples: [Quota exceeded, You have reached your usage limit]
 
   - name: free allowance spent

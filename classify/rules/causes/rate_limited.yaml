@@ -21,6 +21,7 @@ rules:
       - queued|pending|in_flight request .. <exceeded>
       - complexity budget .. <spent>
       - too much request weight
+      - number of request|call .. <exceeded> $
       - <too_many> ... wait before
       - trigger|triggered frequency limit
       - only request .. after <number> <time_unit>

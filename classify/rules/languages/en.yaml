@@ -44,7 +44,7 @@ waits:
   - retry_after ... <number> <month> <number> <number> gmt
   - can|may .. after|in <number> <time_unit>
   - try after|in <number>
-  - wait|cooldown|delay of <number> <time_unit>
+  - wait|cooldown|delay|remaining_period of <number> <time_unit>
 attempts:
   - failed_to|unable_to get|list|fetch|check|set|update|retrieve|resolve|create|delete|read|load|configure|search|query
   - error getting|listing|fetching|checking|setting|updating|retrieving|resolving|creating|deleting|reading|loading|searching|querying
@@ -71,7 +71,7 @@ ideas:
   counted: [<time_unit>, <size_unit>, item, row, record, result, file, request, error, credit, line, of]
   size_unit: [tb, line, byte, kb, mb, gb, kib, mib, gib, kilobyte, megabyte, gigabyte, token, character, char, pixel, px, word]
   month: [jan, feb, mar, apr, may, jun, jul, aug, sep, oct, nov, dec]
-  retry: [retry, try again, wait, wait for, retrying, back off, backoff, retry delay, cooldown, available again, available, reset, resume, replenished, refilled, blocked, come back]
+  retry: [retry, try again, wait, wait for, retrying, back off, backoff, retry delay, cooldown, available again, available, reset, resume, replenished, refilled, renewed, renew, availability, blocked, come back]
   in: [in, after, at, for, until, within, another]
 
   absent: [cannot found, cannot located, not found, not exist, no longer exist, nonexistent, non existent, inexistent, not located,

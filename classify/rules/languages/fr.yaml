@@ -18,7 +18,7 @@ ideas:
   expired: [expirée, révoqué, révoquée]
   exceeded: [dépassé, dépassée, atteint, atteinte]
   spent: [épuisé, épuisée]
-  lacking: [insuffisant, insuffisante]
+  lacking: [pas assez, plus assez, insuffisant, insuffisante]
   denied: [refusé, refusée, interdit]
   too_big: [trop volumineux, trop volumineuse, trop grand, trop grande, trop long, trop longue]
   ended: [fermée, perdue, interrompue, réinitialisée]
