@@ -60,6 +60,8 @@ func TestSuccessIsToldFromFailureByForm(t *testing.T) {
 	f(0, `{"status":"1","info":"OK","infocode":"10000","places":[1]}`, OK)
 	f(200, `{"status_code":20000,"status_message":"Ok.","cost":0}`, OK)
 	f(200, `{"id":"check-1","link":"a","status":404,"message":"Not Found"}`, OK)
+	f(0, `{"requests":90,"error_count":3}`, OK)
+	f(200, `{"theme":"dark","errorColour":"red"}`, OK)
 	f(0, `{"info":{"title":"Shop"},"paths":{}}`, OK)
 
 	f(200, toolResult("Error: no such shelf", false), NotFound)
@@ -78,6 +80,8 @@ func TestSuccessIsToldFromFailureByForm(t *testing.T) {
 	f(200, `{"result":"error","error-type":"quota-reached"}`, QuotaExhausted)
 	f(403, `{"result":"error","error-type":"plan-upgrade-required"}`, PlanRestricted)
 	f(0, `{"Error Message":"Not available under your current subscription"}`, PlanRestricted)
+	f(0, `{"faultCode":2,"faultString":"Access denied"}`, PermissionDenied)
+	f(0, `{"ok":0,"errmsg":"Authentication failed"}`, Unauthenticated)
 	f(0, `{"result":"Error adding a note: timed out"}`, Timeout)
 	f(200, `{"Response":{"Error":{"Code":"RequestLimitExceeded"},"RequestId":"r"}}`, RateLimited)
 	f(0, `{"Fault":{"Error":[{"Message":"Token expired"}]}}`, Unauthenticated)

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func readMarks(object gjson.Result) (m marks) {
 		case "taskid":
 			m.task = true
 		case "success", "ok", "successful":
-			m.denied, m.affirmed = value.Type == gjson.False, value.Type == gjson.True
+			m.denied, m.affirmed = value.Type == gjson.False || value.Raw == "0", value.Type == gjson.True
 		case "error", "errors", "err", "errortype", "errorcode", "errcode", "errormessage", "errormessages", "fault":
 			m.hasError = m.hasError || isFilled(value)
 		case "status", "statuscode", "code", "retcode", "resultcode", "infocode":
@@ -79,6 +80,8 @@ func readMarks(object gjson.Result) (m marks) {
 			m.hasID = true // a record, such as a job that failed, and not the call's own error
 		case "title", "requestid", "timestamp", "path", "instance", "meta", "extensions", "documentationurl", "retryafter":
 		default:
+			// Each vendor has its own: error_class, faultString.
+			m.refused = m.refused || value.Str != "" && (bytes.HasPrefix(name, []byte("error")) || bytes.HasPrefix(name, []byte("fault")))
 			m.hasOthers = true
 		}
 	}

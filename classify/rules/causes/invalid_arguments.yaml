@@ -194,7 +194,8 @@ rules:
       - -with argument|parameter
       - field <quoted>|<name>
       - value error
-      - <unsupported>|mismatch|not_match|incompatible|expected|need|require|specify|either|identical|negative|minimum|at_least|at_most
+      - <unsupported>|mismatch|not_match|incompatible|expected|need|require|specify|either|identical|negative|at_least|at_most
+      - -<number> minimum
       - not assignable|applicable|compatible|accepted
       - only .. allowed|supported|accepted
       - cannot used|understand|interpret|filter|sort|group|compare|assign|combine|mix
