@@ -52,6 +52,14 @@ func TestEmptyWordsLeaveAStatusAlone(t *testing.T) {
 	}
 }
 
+func TestAMissingFileAloneIsNoFaultOfTheSetUp(t *testing.T) {
+	for _, text := range []string{"[Errno 2] No such file or directory: '/a/b.log'", "ENOENT: no such file or directory, open 'b.log'", "open /a/b.log: no such file or directory"} {
+		if v := defaults().Classify(Evidence{Error: text}); v.Category != NotFound {
+			t.Errorf("%s: got %s", text, v.Category)
+		}
+	}
+}
+
 func TestTheModelOverrulesAPhraseThatMeansSomethingElse(t *testing.T) {
 	for text, want := range map[string]Category{
 		"The wkhtmltopdf tool could not be found on this machine, add it to your PATH": Misconfigured,

@@ -17,6 +17,9 @@ import (
 
 var train = flag.Bool("train", false, "fit the model to the lessons, and write it to model/")
 
+// A rule's example is the plain case, which the lessons' hard ones must not drown.
+const exampleCopies = 4
+
 type lesson struct {
 	text  string
 	class int
@@ -110,7 +113,7 @@ func TestTheModelLearntTodaysLessons(t *testing.T) {
 	c, lessons := defaults(), readLessons(t)
 	samples, digest := samplesOf(c, lessons)
 	if *train {
-		more, _ := samplesOf(c, append(examplesOf(c), variationsOf(c, lessons)...))
+		more, _ := samplesOf(c, append(slices.Repeat(examplesOf(c), exampleCopies), variationsOf(c, lessons)...))
 		for path, content := range map[string][]byte{weightsFile: linear.Train(append(samples, more...), len(taxonomy)), digestFile: []byte(digest)} {
 			if err := os.WriteFile(path, content, 0o600); err != nil {
 				t.Fatal(err)

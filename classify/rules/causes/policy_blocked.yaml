@@ -101,7 +101,7 @@ rules:
 
   - name: bot check
     category: policy_blocked
-    weight: 66
+    weight: 70
     text: [captcha|recaptcha, bot detection|protection|detected, attention required ^ cloudflare, ^ just moment $, unusual traffic, verify human, confirm|prove .. not bot|robot, cloudflare|waf|antibot|anti_bot challenge, unusual|suspicious activity]
     examples: [{http_status: 403, response: "<html><title>Just a moment...</title></html>"}]
 
