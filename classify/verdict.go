@@ -26,7 +26,7 @@ type Verdict struct {
 	// Dialect names the innermost envelope, such as "problem_details".
 	Dialect string `json:"dialect,omitempty"`
 	Basis   Basis  `json:"basis,omitempty"`
-	// Guessed means that no rule was sure of the wording, and that the model decided.
+	// Guessed means that the model chose a cause that the rules did not.
 	Guessed bool `json:"guessed,omitempty"`
 
 	// Message is the error's own words, at most MaxMessageBytes of them.
