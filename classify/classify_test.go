@@ -62,6 +62,9 @@ func TestSuccessIsToldFromFailureByForm(t *testing.T) {
 	f(200, `{"id":"check-1","link":"a","status":404,"message":"Not Found"}`, OK)
 	f(0, `{"requests":90,"error_count":3}`, OK)
 	f(200, `{"theme":"dark","errorColour":"red"}`, OK)
+	f(200, `{"success":0,"skipped":4,"message":"Nothing to import"}`, OK)
+	f(0, `{"city":"Oslo","info":"Capital of Norway"}`, OK)
+	f(200, toolResult(`{"result":"fail","reason":"coverage is under 80%"}`, false), OK)
 	f(0, `{"info":{"title":"Shop"},"paths":{}}`, OK)
 
 	f(200, toolResult("Error: no such shelf", false), NotFound)
@@ -77,6 +80,8 @@ func TestSuccessIsToldFromFailureByForm(t *testing.T) {
 	f(0, `{"status":{"error_code":7,"error_message":"Monthly limit reached"}}`, QuotaExhausted)
 	f(0, `{"response":{"status":403},"request":{"body":"timed out"}}`, PermissionDenied)
 	f(200, `{"status_code":40210,"status_message":"Insufficient funds","cost":0}`, PaymentRequired)
+	f(200, `{"status_code":"40210","status_message":"Insufficient funds","cost":"0"}`, PaymentRequired)
+	f(200, `{"success":"false","message":"Token expired"}`, Unauthenticated)
 	f(200, `{"result":"error","error-type":"quota-reached"}`, QuotaExhausted)
 	f(403, `{"result":"error","error-type":"plan-upgrade-required"}`, PlanRestricted)
 	f(0, `{"Error Message":"Not available under your current subscription"}`, PlanRestricted)

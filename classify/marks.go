@@ -23,6 +23,7 @@ type marks struct {
 
 func readMarks(object gjson.Result) (m marks) {
 	var buffer [maxKeyBytes]byte
+	var isZero, informs, isEnvelope bool
 	members := 0
 	for key, value := range object.ForEach {
 		if members++; members == 1 {
@@ -34,7 +35,7 @@ func readMarks(object gjson.Result) (m marks) {
 		case "jsonrpc":
 			m.rpc = true
 		case "result":
-			if m.result = value; isFailedWord(value.Str) {
+			if m.result = value; value.Str == "error" { // "fail" may be what a check found
 				m.statusFailed = true
 			} else {
 				m.hasData = m.hasData || isFilled(value)
@@ -51,12 +52,14 @@ func readMarks(object gjson.Result) (m marks) {
 		case "taskid":
 			m.task = true
 		case "success", "ok", "successful":
-			m.denied, m.affirmed = value.Type == gjson.False || value.Raw == "0", value.Type == gjson.True
+			m.denied, m.affirmed = isOneOf(value.String(), "false"), isOneOf(value.String(), "true")
+			isZero = value.String() == "0"
 		case "error", "errors", "err", "errortype", "errorcode", "errcode", "errormessage", "errormessages", "fault":
 			m.hasError = m.hasError || isFilled(value)
 		case "status", "statuscode", "code", "retcode", "resultcode", "infocode":
-			m.hasStatus = m.hasStatus || isFailingStatus(value.Num) || isRPCCode(int(value.Num))
-			m.statusFailed = m.statusFailed || isFailedWord(value.Str)
+			isEnvelope = true
+			m.hasStatus = m.hasStatus || isFailingStatus(value.Float()) || isRPCCode(int(value.Int()))
+			m.statusFailed = m.statusFailed || isOneOf(value.Str, "error", "failed", "fail", "failure")
 			m.refused = m.refused || isOneOf(value.Str, "rejected", "denied", "declined") || string(name) == "code" && isFailingCode(value)
 			m.hasCode = m.hasCode || string(name) != "status" && isFailingCode(value)
 		case "type", "object":
@@ -66,12 +69,11 @@ func readMarks(object gjson.Result) (m marks) {
 			m.hasWording = m.hasWording || isFilled(value) && !isOneOf(value.Str, "ok", "success")
 			m.complains = m.complains || isComplaint(value.Str)
 		case "info", "information":
-			m.hasWording = m.hasWording || value.Str != "" && !isOneOf(value.Str, "ok", "success")
-			m.hasOthers = true
+			informs, m.hasOthers = value.Str != "" && !isOneOf(value.Str, "ok", "success"), true
 		case "name":
 			m.refused = m.refused || strings.HasSuffix(value.Str, "Error") // a JavaScript exception, serialised
 		case "response": // as an HTTP client's exception holds it
-			m.hasStatus, m.hasOthers = m.hasStatus || value.Get("status").Num >= 400, true
+			m.hasStatus, m.hasOthers = m.hasStatus || isFailingStatus(value.Get("status").Float()), true
 		case "text":
 			m.complains, m.hasOthers = m.complains || isComplaint(value.Str), true
 		case "data":
@@ -85,6 +87,9 @@ func readMarks(object gjson.Result) (m marks) {
 			m.hasOthers = true
 		}
 	}
+	// A record has an "info" too, and a tally has "success": 0.
+	m.hasWording = m.hasWording || informs && (isEnvelope || members == 1)
+	m.denied = m.denied || isZero && m.hasWording && !m.hasOthers
 	return m
 }
 
@@ -94,8 +99,6 @@ func isJSON(s string) bool { return json.Valid([]byte(s)) }
 func isOneOf(s string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(s, word) })
 }
-
-func isFailedWord(s string) bool { return isOneOf(s, "error", "failed", "fail", "failure") }
 
 // isFailingStatus also takes the five digits that some APIs make of a status and a cause, such as 40102.
 func isFailingStatus(n float64) bool { return n >= 400 && n < 600 || n >= 40000 && n < 60000 }
