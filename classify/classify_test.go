@@ -365,9 +365,12 @@ func BenchmarkClassify(b *testing.B) {
 // BenchmarkHostile shows that the time a byte takes does not grow with the input.
 func BenchmarkHostile(b *testing.B) {
 	c := defaults()
-	for _, unit := range []string{"invalid token limit ", `{"a":`, `'a `, "{a ", "<", "{a:1} ", "error 429: "} {
+	for _, unit := range []string{"invalid token limit ", `{"a":`, `'a `, "{a ", "<", "{a:1} ", "error 429: ", "args:1,"} {
 		for _, size := range []int{2 << 10, 16 << 10, 1 << 20} {
 			e := Evidence{Error: strings.Repeat(unit, size/len(unit))}
+			if strings.HasSuffix(unit, ",") { // the members of one object
+				e.Error = "{" + e.Error
+			}
 			b.Run(unit+"/"+strconv.Itoa(size), func(b *testing.B) {
 				b.SetBytes(int64(size))
 				for b.Loop() {

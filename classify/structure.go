@@ -20,8 +20,9 @@ func (f *facts) readStructure(root int, at place) {
 		return
 	}
 	// No message had a familiar name: any sentence is better than nothing.
+	isException := f.isException(root)
 	for i := root; i < f.nodes[root].End; i++ {
-		if n := &f.nodes[i]; n.Key == "args" && f.isException(root) {
+		if n := &f.nodes[i]; n.Key == "args" && isException {
 			f.readMember(i, memberError, at, false) // as in Python, an exception's arguments are its message
 			i = n.End - 1
 		} else if memberNamed(n.Key) == memberEcho {
