@@ -23,7 +23,7 @@ func readOutcome(response string) (message string, o outcome) {
 	case response == "":
 		return "", outcomeData
 	case response[0] == '{':
-		return response, objectOutcome(gjson.Parse(response), 0)
+		return response, objectOutcome(gjson.Parse(response))
 	case response[0] == '[':
 		return arrayOutcome(response)
 	case isEventStream(response):
@@ -38,7 +38,7 @@ func arrayOutcome(response string) (string, outcome) {
 	items := gjson.Parse(response)
 	first := items.Get("0")
 	if !first.Get("jsonrpc").Exists() {
-		if first.IsObject() && objectOutcome(first, 1) != outcomeData || isComplaint(first.Get("text").Str) {
+		if first.IsObject() && readMarks(first).outcome(1) != outcomeData || isComplaint(first.Get("text").Str) {
 			return response, outcomeErrorLike // it may as well be a list of logged errors
 		}
 		if !isJSON(response) {
@@ -47,7 +47,7 @@ func arrayOutcome(response string) (string, outcome) {
 		return response, outcomeData
 	}
 	for _, message := range items.ForEach {
-		if objectOutcome(message, 0) == outcomeFailure {
+		if objectOutcome(message) == outcomeFailure {
 			return message.Raw, outcomeFailure
 		}
 	}
@@ -67,7 +67,7 @@ func streamOutcome(stream string) (string, outcome) {
 	var data []string
 	failed := func() (string, bool) {
 		message := strings.Join(data, "\n")
-		return message, name == "error" || strings.HasPrefix(message, "{") && objectOutcome(gjson.Parse(message), 0) == outcomeFailure
+		return message, name == "error" || strings.HasPrefix(message, "{") && objectOutcome(gjson.Parse(message)) == outcomeFailure
 	}
 	for line := range strings.Lines(stream) {
 		field, value, _ := strings.Cut(line, ":")
@@ -90,9 +90,22 @@ func streamOutcome(stream string) (string, outcome) {
 }
 
 // objectOutcome judges a JSON-RPC message, a tool result or an API's body.
-// Above depth 0 the object is a tool's output, which may well describe an error without being one.
-func objectOutcome(object gjson.Result, depth int) outcome {
+func objectOutcome(object gjson.Result) outcome {
 	m := readMarks(object)
+	switch o := m.outcome(0); {
+	case o != outcomeData:
+		return o
+	case !isJSON(object.Raw):
+		return outcomeErrorLike // a repr, perhaps
+	case m.sole.IsObject() && !m.hasData:
+		return wrappedOutcome(readMarks(m.sole))
+	}
+	return outcomeData
+}
+
+// outcome is what an object's own members say.
+// Above depth 0 the object is a tool's output, which may well describe an error without being one.
+func (m marks) outcome(depth int) outcome {
 	switch {
 	case m.flagged, m.task && m.statusFailed, m.rpc && m.hasError, m.statusFailed && m.content.IsArray():
 		return outcomeFailure
@@ -119,21 +132,17 @@ func objectOutcome(object gjson.Result, depth int) outcome {
 		return outcomeFailure
 	case m.hasStatus, m.statusFailed, m.refused, m.hasError, m.hasWording && !m.hasData:
 		return outcomeErrorLike
-	case depth == 0 && !isJSON(object.Raw):
-		return outcomeErrorLike // a repr, perhaps
-	case depth == 0 && m.sole.IsObject() && !m.hasData:
-		return wrappedOutcome(m.sole)
 	}
 	return outcomeData
 }
 
 // wrappedOutcome judges what an API put under one name, as in {"Response": {"Error": …}}.
 // The name may as well be a record's, so it takes more than at the top.
-func wrappedOutcome(body gjson.Result) outcome {
-	if objectOutcome(body, 1) == outcomeFailure {
+func wrappedOutcome(m marks) outcome {
+	if m.outcome(1) == outcomeFailure {
 		return outcomeFailure
 	}
-	if m := readMarks(body); m.hasCode && m.hasWording && !m.hasData && !m.hasID {
+	if m.hasCode && m.hasWording && !m.hasData && !m.hasID {
 		return outcomeErrorLike
 	}
 	return outcomeData
@@ -147,7 +156,7 @@ func mcpResultOutcome(result gjson.Result) outcome {
 	if m.flagged || m.task && (m.statusFailed || m.result.Get("isError").Bool()) || result.Get("task.status").Str == "failed" {
 		return outcomeFailure
 	}
-	if !m.content.Exists() && !m.task && result.IsObject() && objectOutcome(result, 1) == outcomeFailure {
+	if !m.content.Exists() && !m.task && result.IsObject() && m.outcome(1) == outcomeFailure {
 		return outcomeFailure
 	}
 	return resultOutcome(m)
@@ -166,7 +175,7 @@ func resultOutcome(m marks) outcome {
 		}
 		body = gjson.Parse(text)
 	}
-	if objectOutcome(body, 1) == outcomeFailure {
+	if readMarks(body).outcome(1) == outcomeFailure {
 		return outcomeFailure
 	}
 	return outcomeSuccess

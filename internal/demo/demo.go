@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/mcp-faultline/faultline/internal/upload"
 )
 
@@ -36,24 +37,22 @@ func Run(ctx context.Context, target upload.Target, history time.Duration) error
 			}
 			return c.end().Before(now)
 		})
-		pause := 2 * time.Second
+		rest := 2 * time.Second
 		if loadedFrom.After(oldest) {
 			for n := chunk; n > 0 && loadedFrom.After(oldest); n -= time.Second {
 				loadedFrom = loadedFrom.Add(-time.Second)
 				ended = append(ended, callsIn(loadedFrom, start)...)
 			}
-			pause = 0
+			rest = 0
 		}
 		if err := r.report(ctx, ended); err != nil {
 			return err
 		}
-		if pause == 0 && !loadedFrom.After(oldest) {
+		if rest == 0 && !loadedFrom.After(oldest) {
 			slog.Info("the history is sent; live traffic goes on")
 		}
-		select {
-		case <-ctx.Done():
+		if !pause.For(ctx, rest) {
 			return ctx.Err()
-		case <-time.After(pause):
 		}
 	}
 }
