@@ -23,7 +23,6 @@ type ruleFile struct {
 	Spellings map[string]string `yaml:"spellings"`
 	Pairs     map[string]string `yaml:"pairs"`
 	Reporting List[string]      `yaml:"reporting"`
-	Quoting   List[string]      `yaml:"quoting"`
 	Advising  List[string]      `yaml:"advising"`
 	// Units maps a length of time to its names.
 	Units map[time.Duration]List[string] `yaml:"units"`
@@ -71,7 +70,6 @@ func (b *rulebook) load(path string) error {
 	l := &b.language
 	l.Fillers = append(l.Fillers, file.Fillers...)
 	l.Reporting = append(l.Reporting, file.Reporting...)
-	l.Quoting = append(l.Quoting, file.Quoting...)
 	l.Advising = append(l.Advising, file.Advising...)
 	maps.Copy(l.Pairs, file.Pairs)
 	maps.Copy(l.Spellings, file.Spellings)

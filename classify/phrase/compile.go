@@ -41,8 +41,6 @@ type Language struct {
 	Pairs map[string]string
 	// Reporting words announce that the quotation after them is an error, not a value.
 	Reporting []string
-	// Quoting words announce the same of a quotation, but not that a number after them is a code.
-	Quoting []string
 	// Advising words, after the first sentence, start a message's advice.
 	Advising []string
 	// Ideas maps a name to its wordings. A wording may be another <idea>.
@@ -99,8 +97,7 @@ func New(language Language) *Matcher {
 		}
 	}
 	mark(language.Fillers, func(e *entry) { e.filler = true })
-	mark(language.Reporting, func(e *entry) { e.reports, e.quotes = true, true })
-	mark(language.Quoting, func(e *entry) { e.quotes = true })
+	mark(language.Reporting, func(e *entry) { e.reports = true })
 	mark(language.Advising, func(e *entry) { e.advises = true })
 	for pair, word := range language.Pairs {
 		first, second, _ := strings.Cut(pair, " ")

@@ -15,7 +15,7 @@ func (m *Matcher) AppendMasked(dst []byte, s string) []byte {
 		}
 		if l.kind != kindColon && l.kind != kindNumber {
 			// Only a word before a quote matters, so the rest are spared the look-up.
-			reported = quoteFollows(s, l.end) && m.entryOf(strings.Trim(s[l.start:l.end], `"'`)).quotes
+			reported = quoteFollows(s, l.end) && m.reports(strings.Trim(s[l.start:l.end], `"'`))
 		}
 		if mask == "" {
 			continue
@@ -38,9 +38,9 @@ func quoteFollows(s string, i int) bool {
 	return false
 }
 
-func (m *Matcher) entryOf(word string) entry {
+func (m *Matcher) reports(word string) bool {
 	var buffer [maxWord]byte
-	return m.words[string(appendFolded(buffer[:0], word))]
+	return m.words[string(appendFolded(buffer[:0], word))].reports
 }
 
 func placeholder(s string, l lexeme) string {

@@ -13,8 +13,10 @@ func isReported(s string, l lexeme, afterReportingWord bool) bool {
 		return afterReportingWord && strings.Contains(s[start:end], "_")
 	}
 	isArgument := l.start > 0 && s[l.start-1] == '(' || l.start > 2 && s[l.start-2:l.start] == ", " && strings.HasPrefix(s[l.end:], ")")
-	isContent := strings.HasSuffix(s[:l.start], "text=") || strings.HasSuffix(s[:l.start], "content=") // in the repr of a tool's result
-	return afterReportingWord || isArgument || isContent || followsCode(s[:l.start]) || l.start == 0 && l.end == len(s)
+	before := s[:l.start]
+	isContent := strings.HasSuffix(before, "text=") || strings.HasSuffix(before, "content=")   // in the repr of a tool's result
+	isWindow := strings.HasSuffix(before, "limit ") && strings.Contains(s[start:end], " per ") // a limit's name, such as 'Reads per minute'
+	return afterReportingWord || isArgument || isContent || isWindow || followsCode(before) || l.start == 0 && l.end == len(s)
 }
 
 // IsSentence reports text of more than one word, in a script with or without spaces.

@@ -39,10 +39,10 @@ const maxWord = 48
 
 // An entry says what a spelling stands for.
 type entry struct {
-	first, second                    symbol // "ratelimit" is two words
-	after, becomes                   symbol // "not" after "can" is one
-	hash, stem                       uint32
-	filler, reports, quotes, advises bool
+	first, second            symbol // "ratelimit" is two words
+	after, becomes           symbol // "not" after "can" is one
+	hash, stem               uint32
+	filler, reports, advises bool
 }
 
 // A Token is a word, a masked value or a break.
@@ -98,8 +98,7 @@ func (m *Matcher) Read(t *Text, s, tool string) {
 			} else {
 				// In a scrap of JSON, the word that announces the error has quotes of its own.
 				start, end := l.inside(s)
-				e := m.entryOf(s[start:end])
-				t.add(entry{reports: e.reports, quotes: e.quotes}, quotedClass(s, l))
+				t.add(entry{reports: m.reports(s[start:end])}, quotedClass(s, l))
 			}
 		case kindNumber:
 			m.readNumber(t, w, l)
@@ -172,7 +171,7 @@ func (t *Text) add(e entry, class symbol) {
 		token.word = e.second
 		t.Tokens = append(t.Tokens, token)
 	}
-	t.reported, t.quoting, t.last = e.reports, e.quotes || t.quoting && token.IsNumber(), token.word
+	t.reported, t.quoting, t.last = e.reports, e.reports || t.quoting && token.IsNumber(), token.word
 }
 
 func (t *Text) addBreak(k kind) {

@@ -8,7 +8,7 @@ rules:
       - per_hour|per_day|per_month .. <limit>|<exceeded>
       - <limit> .. for|of|in (<number>) day|month|week|hour
       - <number> hour|day|h (usage|rolling) <limit>
-      - <limit>|<rate_limit>|<too_many> ... per|every|each|in|for|over (last|past|rolling) <number>|one hour|h|day|week|month
+      - <limit>|<rate_limit>|<too_many> ... per|every|each|last|past|rolling <number>|one hour|h|day|week|month
       - used|<spent>|<exceeded> ... <number> hour|day window
       - <rate_limit> day|hour|month $
       - daily|hourly|monthly request|call budget .. <exceeded>|<spent>
@@ -25,6 +25,15 @@ rules:
       - You have used all 500 lookups for today
       - "Rate limit exceeded: 1000 requests per day"
 
+  # With a wait stated, "in 0h 5m" is the wait and not the window.
+  - name: too many within hours
+    category: quota_exhausted
+    weight: 82
+    text: [<limit>|<rate_limit>|<too_many> ... in|for|over <number>|one hour|h|day|week|month]
+    when: not wait
+    unless: [spend|spending|budget|billing (hard) <limit>|<exceeded>, date|time range, <too_big>, out of range]
+    examples: [Too many requests in 1 hour]
+    counterexamples: [Rate limit exceeded. Try again in 0h 5m 10s]
   - name: allowance that resets
     category: quota_exhausted
     weight: 86

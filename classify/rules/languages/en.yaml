@@ -11,8 +11,7 @@ spellings: {"'t": not, cant: cannot, couldnt: cannot, could: can, couldn: can, d
   apikey: api key, notfound: not found, timedout: timed out, signin: sign in, login: log in, env: environment, config: configuration}
 pairs: {can not: cannot}
 reporting: [error, exception, message, msg, reason, detail, description, desc, code, status, cause, response, body, returned, said,
-  failed, stderr, sqlstate, errno]
-quoting: [limit, metric, fault, err, str]
+  failed, stderr, sqlstate, errno, fault, err]
 advising: [please, check, ensure, make, verify, try, if, see, consider, visit, tip, hint, suggestion, possible, possibly, may, might,
   either, contact, troubleshooting, learn, refer, note, common, alternatively, otherwise, usually, typically, use]
 
