@@ -11,6 +11,13 @@ const (
 	Pipeline = "faultline-pipeline"
 )
 
+// The data source in Grafana that dashboards and alert rules query, and the plugin that it needs.
+const (
+	DataSourceUID = "faultline-clickhouse"
+	PluginID      = "grafana-clickhouse-datasource"
+	PluginVersion = "4.20.0"
+)
+
 // All returns the dashboards, the overview first. The objective, which a server may have
 // its own of, is the share of calls that must not fail through the server or the operator.
 func All(objective float64, byServer map[string]float64) []Dashboard {

@@ -16,11 +16,6 @@ import (
 // object stands for Grafana's provisioning format, which differs from what its SDK writes.
 type object = map[string]any
 
-const (
-	datasourceUID  = "faultline-clickhouse"
-	datasourceType = "grafana-clickhouse-datasource"
-)
-
 // GrafanaFiles returns the rules by their paths in Grafana's provisioning directory. It adds no
 // contact point and no policy, since a provisioned policy would replace the organisation's own.
 func GrafanaFiles(c Config) (map[string][]byte, error) {
@@ -82,10 +77,10 @@ func (r *Rule) grafanaRule(c *Config) (object, error) {
 
 func grafanaQuery(refID, sql string) object {
 	return object{
-		"refId": refID, "datasourceUid": datasourceUID, "relativeTimeRange": object{"from": 600, "to": 0},
+		"refId": refID, "datasourceUid": dashboards.DataSourceUID, "relativeTimeRange": object{"from": 600, "to": 0},
 		"model": object{
-			"refId": refID, "datasource": object{"type": datasourceType, "uid": datasourceUID},
-			"editorType": "sql", "pluginVersion": "4.20.0", "queryType": "table", "format": 1, "rawSql": sql,
+			"refId": refID, "datasource": object{"type": dashboards.PluginID, "uid": dashboards.DataSourceUID},
+			"editorType": "sql", "pluginVersion": dashboards.PluginVersion, "queryType": "table", "format": 1, "rawSql": sql,
 		},
 	}
 }

@@ -40,37 +40,37 @@ var byServer = []string{"server", "tenant"}
 
 // Rules that the evaluator knows by name.
 var (
-	SourceSilent      = &Rule{Name: "SourceSilent", Severity: Warning, Every: time.Minute, Labels: []string{"source"}, Dashboard: "faultline-pipeline", file: "silent"}
-	BacklogGrowing    = &Rule{Name: "BacklogGrowing", Severity: Critical, Every: 10 * time.Second, Dashboard: "faultline-pipeline"}
-	EvaluationFailing = &Rule{Name: "EvaluationFailing", Severity: Critical, Every: 10 * time.Second, Dashboard: "faultline-pipeline"}
-	TestAlert         = &Rule{Name: "TestAlert", Severity: Critical, Dashboard: "faultline-overview"}
+	SourceSilent      = &Rule{Name: "SourceSilent", Severity: Warning, Every: time.Minute, Labels: []string{"source"}, Dashboard: dashboards.Pipeline, file: "silent"}
+	BacklogGrowing    = &Rule{Name: "BacklogGrowing", Severity: Critical, Every: 10 * time.Second, Dashboard: dashboards.Pipeline}
+	EvaluationFailing = &Rule{Name: "EvaluationFailing", Severity: Critical, Every: 10 * time.Second, Dashboard: dashboards.Pipeline}
+	TestAlert         = &Rule{Name: "TestAlert", Severity: Critical, Dashboard: dashboards.Overview}
 )
 
 // Rules lists every alert.
 var Rules = []*Rule{
 	{
-		Name: "PaymentRequiredSpike", Severity: Critical, Every: 10 * time.Second, Needs: 5 * time.Minute, Labels: byServer, Dashboard: "faultline-limits",
+		Name: "PaymentRequiredSpike", Severity: Critical, Every: 10 * time.Second, Needs: 5 * time.Minute, Labels: byServer, Dashboard: dashboards.Limits,
 		file: "spike", args: map[string]any{"payment": true, "hit": "category = 'payment_required'", "share": "payment_share"},
 	},
 	{
-		Name: "RateLimitSpike", Severity: Critical, Every: 10 * time.Second, Needs: 5 * time.Minute, Labels: byServer, Dashboard: "faultline-limits",
+		Name: "RateLimitSpike", Severity: Critical, Every: 10 * time.Second, Needs: 5 * time.Minute, Labels: byServer, Dashboard: dashboards.Limits,
 		file: "spike", args: map[string]any{"payment": false, "hit": "category IN ('rate_limited', 'quota_exhausted')", "share": "rate_limit_share"},
 	},
 	{
-		Name: "PaymentRequiredStreak", Severity: Critical, Every: time.Minute, Labels: byServer, Dashboard: "faultline-limits",
+		Name: "PaymentRequiredStreak", Severity: Critical, Every: time.Minute, Labels: byServer, Dashboard: dashboards.Limits,
 		file: "streak", args: map[string]any{"payment": true, "streak": "payment_streak"},
 	},
 	{
-		Name: "NoSuccessfulCalls", Severity: Critical, Every: time.Minute, Labels: byServer, Dashboard: "faultline-causes",
+		Name: "NoSuccessfulCalls", Severity: Critical, Every: time.Minute, Labels: byServer, Dashboard: dashboards.Causes,
 		file: "streak", args: map[string]any{"payment": false, "streak": "failure_streak"},
 	},
 	// These spend 2% and 5% of a thirty-day budget in their long windows.
 	{
-		Name: "ErrorBudgetFastBurn", Severity: Critical, Every: time.Minute, Needs: time.Hour, Labels: byServer, Dashboard: "faultline-overview",
+		Name: "ErrorBudgetFastBurn", Severity: Critical, Every: time.Minute, Needs: time.Hour, Labels: byServer, Dashboard: dashboards.Overview,
 		file: "burn", args: map[string]any{"factor": 14.4, "long": 3600, "short": 300, "period": "hour"},
 	},
 	{
-		Name: "ErrorBudgetSlowBurn", Severity: Warning, Every: time.Minute, Needs: time.Hour, Labels: byServer, Dashboard: "faultline-overview",
+		Name: "ErrorBudgetSlowBurn", Severity: Warning, Every: time.Minute, Needs: time.Hour, Labels: byServer, Dashboard: dashboards.Overview,
 		file: "burn", args: map[string]any{"factor": 6, "long": 6 * 3600, "short": 1800, "period": "six hours"},
 	},
 	SourceSilent, BacklogGrowing, EvaluationFailing, TestAlert,

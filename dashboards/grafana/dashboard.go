@@ -12,7 +12,7 @@ import (
 	"github.com/mcp-faultline/faultline/dashboards"
 )
 
-var dataSource = common.DataSourceRef{Type: new(pluginID), Uid: new("${datasource}")}
+var dataSource = common.DataSourceRef{Type: new(dashboards.PluginID), Uid: new("${datasource}")}
 
 // build makes classic JSON, the one form that Grafana 11 to 13 all provision from a bare file.
 func build(d dashboards.Dashboard, all []dashboards.Dashboard) (any, error) {
@@ -66,7 +66,7 @@ func variables(d dashboards.Dashboard) []cog.Builder[dashboard.VariableModel] {
 		return dashboard.VariableOption{Text: dashboard.StringOrArrayOfString{String: &text}, Value: dashboard.StringOrArrayOfString{String: &value}}
 	}
 	list := []cog.Builder[dashboard.VariableModel]{
-		dashboard.NewDatasourceVariableBuilder("datasource").Label("Data source").Type(pluginID).Current(option("Faultline", dataSourceUID)),
+		dashboard.NewDatasourceVariableBuilder("datasource").Label("Data source").Type(dashboards.PluginID).Current(option("Faultline", dashboards.DataSourceUID)),
 		dashboard.NewCustomVariableBuilder("method").Label("Methods").AllowCustomValue(false).
 			Values(dashboard.StringOrMap{String: new("Tool calls : default,All methods : all")}).
 			Options([]dashboard.VariableOption{option("Tool calls", "default"), option("All methods", "all")}).Current(option("Tool calls", "default")),

@@ -14,12 +14,6 @@ import (
 	"github.com/mcp-faultline/faultline/dashboards"
 )
 
-const (
-	dataSourceUID = "faultline-clickhouse"
-	pluginID      = "grafana-clickhouse-datasource"
-	pluginVersion = "4.20.0"
-)
-
 // Options say where Grafana finds ClickHouse and the tree.
 type Options struct {
 	Host           string
@@ -38,7 +32,7 @@ func Files(all []dashboards.Dashboard, o Options) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for path, content := range map[string]object{
 		"datasources/faultline.yaml": {"apiVersion": 1, "datasources": []object{{
-			"name": "Faultline", "uid": dataSourceUID, "type": pluginID, "access": "proxy", "editable": false,
+			"name": "Faultline", "uid": dashboards.DataSourceUID, "type": dashboards.PluginID, "access": "proxy", "editable": false,
 			"jsonData": object{
 				"host": literal(o.Host), "port": o.Port, "protocol": "native", "secure": o.TLS,
 				"username": literal(o.User), "defaultDatabase": literal(o.Database), "queryTimeout": "60",

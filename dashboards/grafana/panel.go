@@ -29,7 +29,7 @@ type query struct {
 }
 
 func (query) ImplementsDataqueryVariant()        {}
-func (query) DataqueryType() string              { return pluginID }
+func (query) DataqueryType() string              { return dashboards.PluginID }
 func (query) Validate() error                    { return nil }
 func (q query) Equals(o variants.Dataquery) bool { return reflect.DeepEqual(q, o) }
 
@@ -43,7 +43,7 @@ type numbered struct {
 }
 
 func (n numbered) Build() (dashboard.Panel, error) {
-	q := query{"A", dataSource, "sql", pluginVersion, "table", 1, selection().Expand(n.SQL)}
+	q := query{"A", dataSource, "sql", dashboards.PluginVersion, "table", 1, selection().Expand(n.SQL)}
 	if n.Kind.IsChart() {
 		q.QueryType, q.Format = "timeseries", 0
 	}
