@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mcp-faultline/faultline/classify/phrase"
+	"github.com/mcp-faultline/faultline/classify/internal/phrase"
 	"go.yaml.in/yaml/v3"
 )
 

@@ -18,7 +18,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mcp-faultline/faultline/classify/phrase"
+	"github.com/mcp-faultline/faultline/classify/internal/phrase"
 )
 
 // A Classifier is safe for concurrent use.

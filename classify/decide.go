@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-faultline/faultline/classify/linear"
-	"github.com/mcp-faultline/faultline/classify/phrase"
+	"github.com/mcp-faultline/faultline/classify/internal/linear"
+	"github.com/mcp-faultline/faultline/classify/internal/phrase"
 )
 
 // A rule's score is its weight, adjusted for where it matched.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mcp-faultline/faultline/classify/loose"
+	"github.com/mcp-faultline/faultline/classify/internal/loose"
 	"github.com/tidwall/gjson"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-faultline/faultline/classify/loose"
-	"github.com/mcp-faultline/faultline/classify/phrase"
+	"github.com/mcp-faultline/faultline/classify/internal/loose"
+	"github.com/mcp-faultline/faultline/classify/internal/phrase"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/mcp-faultline/faultline/classify/linear"
+	"github.com/mcp-faultline/faultline/classify/internal/linear"
 )
 
 //go:generate go test -run TestTheModelLearntTodaysLessons -train .

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcp-faultline/faultline/classify/linear"
+	"github.com/mcp-faultline/faultline/classify/internal/linear"
 )
 
 var train = flag.Bool("train", false, "fit the model to the lessons, and write it to model/")

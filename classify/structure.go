@@ -7,8 +7,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/mcp-faultline/faultline/classify/loose"
-	"github.com/mcp-faultline/faultline/classify/phrase"
+	"github.com/mcp-faultline/faultline/classify/internal/loose"
+	"github.com/mcp-faultline/faultline/classify/internal/phrase"
 )
 
 // readStructure takes the facts from a parsed object or list, by the names of its members.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 func overview(general float64, byServer map[string]float64) Dashboard {
@@ -13,7 +13,7 @@ func overview(general float64, byServer map[string]float64) Dashboard {
 	if len(byServer) > 0 {
 		var cases string
 		for _, server := range slices.Sorted(maps.Keys(byServer)) {
-			cases += fmt.Sprintf("server = %s, %v, ", summary.Quote(server), byServer[server])
+			cases += fmt.Sprintf("server = %s, %v, ", query.Quote(server), byServer[server])
 		}
 		objective, wanted = objective+" or a server's own", "multiIf("+cases+wanted+")"
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-faultline/faultline/internal/emitter"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/ingest/emitter"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // A Selection is what a viewer has chosen, each part as an SQL expression.
@@ -48,11 +48,11 @@ func (s Selection) Expand(sql string) string {
 
 // Select returns the selection of a scope with both ends set. Its names may include
 // those of CauseFilter and ProblemFilter.
-func Select(scope summary.Scope) Selection {
+func Select(scope query.Scope) Selection {
 	among := func(column, filter string) string {
 		var quoted []string
 		for _, name := range scope.Names[filter] {
-			quoted = append(quoted, summary.Quote(name))
+			quoted = append(quoted, query.Quote(name))
 		}
 		if len(quoted) == 0 {
 			return "true"
@@ -71,7 +71,7 @@ func Select(scope summary.Scope) Selection {
 type Query struct{ Dashboard, Panel, SQL string }
 
 // Queries lists every panel's SQL, as the pages run it for a scope with both ends set.
-func Queries(all []Dashboard, scope summary.Scope) []Query {
+func Queries(all []Dashboard, scope query.Scope) []Query {
 	var queries []Query
 	for _, dashboard := range all {
 		for _, panel := range dashboard.Panels {
@@ -153,7 +153,7 @@ func lookUp(column string, table map[string]string, otherwise string) string {
 	return fmt.Sprintf("transform(%s, [%s], [%s], %s)", column, strings.Join(keys, ", "), strings.Join(values, ", "), literal(otherwise))
 }
 
-// literal quotes Faultline's own text, leaving it readable. Anybody else's needs summary.Quote.
+// literal quotes Faultline's own text, leaving it readable. Anybody else's needs query.Quote.
 func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 // fixFor is the SQL for the setting that lets an emitter see tool errors.

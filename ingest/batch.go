@@ -15,9 +15,9 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/mcp-faultline/faultline/classify"
-	"github.com/mcp-faultline/faultline/internal/emitter"
+	"github.com/mcp-faultline/faultline/ingest/emitter"
+	"github.com/mcp-faultline/faultline/ingest/otlp"
 	"github.com/mcp-faultline/faultline/internal/observation"
-	"github.com/mcp-faultline/faultline/internal/otlp"
 	"github.com/mcp-faultline/faultline/internal/redact"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/mcp-faultline/faultline/internal/event"
-	"github.com/mcp-faultline/faultline/internal/jsonstream"
+	"github.com/mcp-faultline/faultline/ingest/event"
+	"github.com/mcp-faultline/faultline/ingest/jsonstream"
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/redact"

@@ -27,11 +27,11 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/server"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
-	"github.com/mcp-faultline/faultline/internal/summary"
-	"github.com/mcp-faultline/faultline/internal/workload"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
+	"github.com/mcp-faultline/faultline/internal/testing/workload"
 )
 
 func TestMain(m *testing.M) { stacktest.Main(m) }
@@ -90,7 +90,7 @@ func TestTheSDKExportsOverBothProtocols(t *testing.T) {
 		stacktest.Must(t, exporter.ExportSpans(t.Context(), recorder.Ended()))
 		stacktest.Must(t, exporter.Shutdown(t.Context()))
 	}
-	s.Want(summary.Scope{}, 2, stacktest.Causes{"rate_limited": 2})
+	s.Want(query.Scope{}, 2, stacktest.Causes{"rate_limited": 2})
 }
 
 func TestOTLPOverHTTP(t *testing.T) {
@@ -121,7 +121,7 @@ func TestOTLPOverHTTP(t *testing.T) {
 	stacktest.Must(t, err)
 	spoiled := strings.NewReplacer("00000000000000ab", "00000000000000AB", "00000000000000cd", "not hex", `"name"`, `"novel":{},"droppedLinksCount":null,"name"`).Replace(string(body))
 	wantAll(t, post(t, traces, text, []byte(spoiled)), "200 "+text, `"rejectedSpans":"1"`, "item 2")
-	s.Want(summary.Scope{}, 2, nil)
+	s.Want(query.Scope{}, 2, nil)
 }
 
 func dial(t *testing.T, s *stacktest.Stack) *grpc.ClientConn {
@@ -152,7 +152,7 @@ func TestOTLPOverGRPC(t *testing.T) {
 	if _, err := export(t.Context(), conn, workload.Span{Name: strings.Repeat("x", ingest.MaxBodyBytes)}); status.Code(err) != codes.ResourceExhausted {
 		t.Errorf("too large: got %v", err)
 	}
-	s.Want(summary.Scope{}, 1, nil)
+	s.Want(query.Scope{}, 1, nil)
 }
 
 func TestAFullQueueAsksForARetry(t *testing.T) {
@@ -187,9 +187,9 @@ func TestEventsOverHTTP(t *testing.T) {
 	wantAll(t, post(t, events, ingest.JSONType, []byte(`{"http_method":"GET","http_status":405}{"http_method":"GET","http_status":200}{"method":"ping","http_status":500}`)), `"accepted":3`)
 
 	causes := stacktest.Causes{"rate_limited": 1, "payment_required": 1, "not_found": 1, "unknown_tool": 2, "handshake": 1}
-	s.Want(summary.Scope{}, 6, causes)
+	s.Want(query.Scope{}, 6, causes)
 	causes["internal_error"] = 1
-	s.Want(summary.Scope{Method: "all"}, 8, causes)
+	s.Want(query.Scope{Method: "all"}, 8, causes)
 }
 
 func TestEventsWithoutIDsCountOnceWhenPartOfThemWasQueued(t *testing.T) {
@@ -205,5 +205,5 @@ func TestEventsWithoutIDsCountOnceWhenPartOfThemWasQueued(t *testing.T) {
 	stacktest.Must(t, err)
 	wider.Close()
 	s.Send(request.Format, string(request.Body))
-	s.Want(summary.Scope{}, 9000, stacktest.Causes{"rate_limited": 9000})
+	s.Want(query.Scope{}, 9000, stacktest.Causes{"rate_limited": 9000})
 }

@@ -11,9 +11,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/mcp-faultline/faultline/internal/config"
-	"github.com/mcp-faultline/faultline/internal/emitter"
+	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/server/config"
 )
 
 // MaxNameBytes bounds every name, since outsiders choose them.

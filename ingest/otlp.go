@@ -15,11 +15,11 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/mcp-faultline/faultline/internal/emitter"
-	"github.com/mcp-faultline/faultline/internal/event"
-	"github.com/mcp-faultline/faultline/internal/jsonstream"
+	"github.com/mcp-faultline/faultline/ingest/emitter"
+	"github.com/mcp-faultline/faultline/ingest/event"
+	"github.com/mcp-faultline/faultline/ingest/jsonstream"
+	"github.com/mcp-faultline/faultline/ingest/otlp"
 	"github.com/mcp-faultline/faultline/internal/observation"
-	"github.com/mcp-faultline/faultline/internal/otlp"
 )
 
 func (b *batch) readJSON(body []byte, signal otlp.Signal, read func(protobuf []byte) error) error {

@@ -13,11 +13,11 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/server"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
-	"github.com/mcp-faultline/faultline/internal/summary"
-	"github.com/mcp-faultline/faultline/internal/workload"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
+	"github.com/mcp-faultline/faultline/internal/testing/workload"
 )
 
 const everything = "failures(since = '2020-01-01', until = now() + 60)"
@@ -91,7 +91,7 @@ func TestNoTextKeepsMessagesOffEveryDisk(t *testing.T) {
 	s.Stop()
 
 	s = stacktest.Start(t, func(o *server.Options) { o.DataDir, o.NoText = first.DataDir, true })
-	s.Want(summary.Scope{}, 2, stacktest.Causes{"rate_limited": 2})
+	s.Want(query.Scope{}, 2, stacktest.Causes{"rate_limited": 2})
 	if got := stacktest.Rows(t, s.Store, "SELECT DISTINCT message || template, retry_after_seconds FROM "+everything); got != "9" {
 		t.Errorf("got %q, want no text and the wait", got)
 	}
@@ -116,7 +116,7 @@ func TestEventsOnNATS(t *testing.T) {
 	key := "pl_key_" + "q8Zr41LmN0pXc7Vb2Ty9"
 	publish(t, s, `{"http_status":429}`, `{"http_status":429}`, `{"id":"a","http_status":402}`, `{"id":"a","http_status":402}`,
 		`{"http_status":404}`+"\n"+`{"note":"`+key+`"}`)
-	s.Want(summary.Scope{}, 4, stacktest.Causes{"rate_limited": 2, "payment_required": 1, "not_found": 1})
+	s.Want(query.Scope{}, 4, stacktest.Causes{"rate_limited": 2, "payment_required": 1, "not_found": 1})
 	var letters []string
 	stacktest.Must(t, s.Queue.DeadLetters(t.Context(), func(letter queue.DeadLetter) error {
 		letters = append(letters, letter.Reason+" "+string(letter.Data))

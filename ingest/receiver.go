@@ -18,11 +18,11 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/mcp-faultline/faultline/classify"
-	"github.com/mcp-faultline/faultline/internal/config"
-	"github.com/mcp-faultline/faultline/internal/jsonstream"
+	"github.com/mcp-faultline/faultline/ingest/jsonstream"
 	"github.com/mcp-faultline/faultline/internal/metrics"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/redact"
+	"github.com/mcp-faultline/faultline/internal/server/config"
 )
 
 // Limits on what senders may ask of one process.

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/classify"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
-	"github.com/mcp-faultline/faultline/internal/summary"
-	"github.com/mcp-faultline/faultline/internal/workload"
+	"github.com/mcp-faultline/faultline/internal/query"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
+	"github.com/mcp-faultline/faultline/internal/testing/workload"
 )
 
 func TestMain(m *testing.M) { stacktest.Main(m) }
@@ -144,7 +144,7 @@ func TestRandomCallTreesAreCountedExactly(t *testing.T) {
 				causes[classify.Category(strings.Fields(line)[2])]++
 			}
 			delete(causes, classify.OK)
-			hourly := s.Want(summary.Scope{}, int64(len(f.truth)), causes)
+			hourly := s.Want(query.Scope{}, int64(len(f.truth)), causes)
 			if rows := stacktest.Rows(t, s.Store, "SELECT count() FROM failures(since = '2026-01-01', until = '2027-01-01')"); rows != fmt.Sprint(hourly.Failures) {
 				t.Errorf("%s failure rows for %d failures", rows, hourly.Failures)
 			}

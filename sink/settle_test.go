@@ -11,7 +11,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/observation"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/sink"
 )
 

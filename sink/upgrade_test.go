@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/server"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/sink"
 )
 
@@ -44,7 +44,7 @@ func TestAStoreOfEachVersionOpensWhole(t *testing.T) {
 			}
 
 			s := stacktest.Start(t, func(o *server.Options) { o.DataDir, o.ClickHouse = old.DataDir, old.ClickHouse })
-			s.Want(summary.Scope{}, 3, stacktest.Causes{"rate_limited": 1, "payment_required": 1, "not_found": 1})
+			s.Want(query.Scope{}, 3, stacktest.Causes{"rate_limited": 1, "payment_required": 1, "not_found": 1})
 			const want = "crm find acme ana Rate limit exceeded, retry in 17 seconds 17"
 			if got := stacktest.Rows(t, s.Store, "SELECT server, tool, tenant, caller, message, retry_after_seconds FROM "+details+" WHERE category = 'rate_limited'"); got != want {
 				t.Errorf("got %q, want %q", got, want)

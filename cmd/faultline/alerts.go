@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
-	"github.com/mcp-faultline/faultline/internal/alerting"
-	"github.com/mcp-faultline/faultline/internal/config"
+	"github.com/mcp-faultline/faultline/dashboards/alerts/notify"
+	"github.com/mcp-faultline/faultline/internal/server/config"
 )
 
 type alertsCmd struct {
@@ -36,7 +36,7 @@ func (c *alertsTestCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	receivers, err := alerting.Receivers(&loaded.Alerts)
+	receivers, err := notify.Receivers(&loaded.Alerts)
 	if err != nil {
 		return err
 	}

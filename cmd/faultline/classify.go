@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/mcp-faultline/faultline/classify"
-	"github.com/mcp-faultline/faultline/internal/config"
-	"github.com/mcp-faultline/faultline/internal/emitter"
-	"github.com/mcp-faultline/faultline/internal/event"
+	"github.com/mcp-faultline/faultline/ingest/emitter"
+	"github.com/mcp-faultline/faultline/ingest/event"
 	"github.com/mcp-faultline/faultline/internal/redact"
+	"github.com/mcp-faultline/faultline/internal/server/config"
 )
 
 type classifyCmd struct {

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/mcp-faultline/faultline/internal/engine"
 	"github.com/mcp-faultline/faultline/internal/guard"
-	"github.com/mcp-faultline/faultline/internal/pipeline"
+	"github.com/mcp-faultline/faultline/internal/server/pipeline"
+	"github.com/mcp-faultline/faultline/sink/engine"
 )
 
 type clickhouseCmd struct {

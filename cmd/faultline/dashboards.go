@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/dashboards/grafana"
-	"github.com/mcp-faultline/faultline/internal/config"
+	"github.com/mcp-faultline/faultline/internal/server/config"
 )
 
 type dashboardsCmd struct {

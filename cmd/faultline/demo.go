@@ -6,10 +6,10 @@ import (
 	"os"
 	"time"
 
+	"github.com/mcp-faultline/faultline/internal/client"
 	"github.com/mcp-faultline/faultline/internal/demo"
-	"github.com/mcp-faultline/faultline/internal/pipeline"
 	"github.com/mcp-faultline/faultline/internal/server"
-	"github.com/mcp-faultline/faultline/internal/upload"
+	"github.com/mcp-faultline/faultline/internal/server/pipeline"
 )
 
 type demoCmd struct {
@@ -34,7 +34,7 @@ func (c *demoCmd) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		client := &upload.Client{HTTP: httpClient, URL: c.URL, Token: c.Token, Patience: 10 * time.Minute}
+		client := &client.Client{HTTP: httpClient, URL: c.URL, Token: c.Token, Patience: 10 * time.Minute}
 		return unlessInterrupted(ctx, demo.Run(ctx, client.Accept, demo.History))
 	}
 

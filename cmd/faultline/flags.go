@@ -13,11 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-faultline/faultline/internal/engine"
-	"github.com/mcp-faultline/faultline/internal/pipeline"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/queue"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/server/pipeline"
 	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/engine"
 )
 
 // defaultDataDir follows the XDG convention.
@@ -34,7 +34,7 @@ func defaultDataDir() string {
 type duration time.Duration
 
 func (d *duration) UnmarshalText(text []byte) error {
-	parsed, err := summary.ParseDuration(string(text))
+	parsed, err := query.ParseDuration(string(text))
 	*d = duration(parsed)
 	return err
 }

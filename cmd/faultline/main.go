@@ -11,7 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/mcp-faultline/faultline/internal/engine"
+	"github.com/mcp-faultline/faultline/sink/engine"
 )
 
 type cli struct {

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/classify"
-	"github.com/mcp-faultline/faultline/internal/config"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/query"
+	"github.com/mcp-faultline/faultline/internal/server/config"
 	"github.com/mcp-faultline/faultline/sink"
 )
 
@@ -28,7 +28,7 @@ Example:
 }
 
 func (c *reclassifyCmd) Run(ctx context.Context) error {
-	since, err := summary.ParseTime(c.Since, time.Now())
+	since, err := query.ParseTime(c.Since, time.Now())
 	if err != nil {
 		return fmt.Errorf("--since: %w", err)
 	}

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/ingest"
-	"github.com/mcp-faultline/faultline/internal/config"
-	"github.com/mcp-faultline/faultline/internal/pipeline"
+	"github.com/mcp-faultline/faultline/internal/client"
 	"github.com/mcp-faultline/faultline/internal/report"
-	"github.com/mcp-faultline/faultline/internal/upload"
+	"github.com/mcp-faultline/faultline/internal/server/config"
+	"github.com/mcp-faultline/faultline/internal/server/pipeline"
 )
 
 type reportCmd struct {
@@ -81,21 +81,21 @@ func (c *reportCmd) Run(ctx context.Context) error {
 }
 
 func (c *reportCmd) query() url.Values {
-	query := url.Values{
+	params := url.Values{
 		"by": {c.By}, "since": {c.Since}, "until": {c.Until}, "timezone": {c.Timezone}, "method": {c.Method},
 		"environment": c.Environment, "gateway": c.Gateway, "server": c.Server, "tool": c.Tool,
 		"tenant": c.Tenant, "client": c.Client, "credential": c.Credential, "source": c.Source,
 	}
-	maps.DeleteFunc(query, func(_ string, values []string) bool { return len(values) == 0 })
+	maps.DeleteFunc(params, func(_ string, values []string) bool { return len(values) == 0 })
 	if c.Top != nil {
-		query.Set("top", strconv.Itoa(*c.Top))
+		params.Set("top", strconv.Itoa(*c.Top))
 	} else if c.Format == "csv" {
-		query.Set("top", strconv.Itoa(report.MaxTop))
+		params.Set("top", strconv.Itoa(report.MaxTop))
 	}
-	return query
+	return params
 }
 
-func (c *reportCmd) fromFiles(ctx context.Context, request report.Request) (_ *report.Report, _ *upload.Uploader, err error) {
+func (c *reportCmd) fromFiles(ctx context.Context, request report.Request) (_ *report.Report, _ *client.Uploader, err error) {
 	for _, file := range c.Files {
 		if info, err := os.Stat(file); file != "-" && err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", file, errors.Unwrap(err))
@@ -119,7 +119,7 @@ func (c *reportCmd) fromFiles(ctx context.Context, request report.Request) (_ *r
 	defer p.Stop()
 
 	// Ctrl-C does not end a read of standard input, so the clean-up cannot wait for one.
-	var uploaded *upload.Uploader
+	var uploaded *client.Uploader
 	done := make(chan error, 1)
 	go func() {
 		var err error
@@ -143,7 +143,7 @@ func (c *reportCmd) fromFiles(ctx context.Context, request report.Request) (_ *r
 }
 
 // waitingForRoom retries while the queue is full, since files are read faster than they are stored.
-func waitingForRoom(receiver *ingest.Receiver) upload.Target {
+func waitingForRoom(receiver *ingest.Receiver) client.Target {
 	return func(ctx context.Context, request ingest.Request) (ingest.Result, error) {
 		for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(100 * time.Millisecond) {
 			result, err := receiver.Accept(ctx, request)

@@ -9,9 +9,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/report"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 )
 
 func parseReport(t *testing.T, args ...string) (*reportCmd, report.Request) {
@@ -25,7 +25,7 @@ func parseReport(t *testing.T, args ...string) (*reportCmd, report.Request) {
 }
 
 func TestReportHasAFlagForEveryFilter(t *testing.T) {
-	for _, filter := range summary.Filters {
+	for _, filter := range query.Filters {
 		_, request := parseReport(t, "--"+filter, "a,b", "--"+filter, "")
 		if names := request.Scope.Names; len(names) != 1 || strings.Join(names[filter], "|") != "a,b|" {
 			t.Errorf("--%s gave %q", filter, names)
@@ -41,7 +41,7 @@ func TestReportOfFiles(t *testing.T) {
 	t.Setenv("TMPDIR", scratch)
 	tenant := func(flags ...string) string {
 		t.Helper()
-		c, request := parseReport(t, append(flags, "--by", "tenant", events, "../../internal/pipeline/testdata/captures/fastmcp/traces.jsonl")...)
+		c, request := parseReport(t, append(flags, "--by", "tenant", events, "../../ingest/testdata/captures/fastmcp/traces.jsonl")...)
 		r, sent, err := c.fromFiles(t.Context(), request)
 		stacktest.Must(t, err)
 		if r.Calls != 11 || r.Failures != 7 || len(r.Groups) != 2 || sent.Rejected != 1 {

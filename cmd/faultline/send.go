@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/mcp-faultline/faultline/internal/upload"
+	"github.com/mcp-faultline/faultline/internal/client"
 )
 
 type sendCmd struct {
@@ -28,7 +28,7 @@ func (c *sendCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	client := &upload.Client{HTTP: httpClient, URL: c.URL, Token: c.Token, Patience: 2 * time.Minute}
+	client := &client.Client{HTTP: httpClient, URL: c.URL, Token: c.Token, Patience: 2 * time.Minute}
 	sent, err := uploadFiles(ctx, client.Accept, c.Files)
 	if err != nil {
 		return err
@@ -38,10 +38,10 @@ func (c *sendCmd) Run(ctx context.Context) error {
 }
 
 // uploadFiles shows progress and the first problems on standard error.
-func uploadFiles(ctx context.Context, target upload.Target, files []string) (*upload.Uploader, error) {
+func uploadFiles(ctx context.Context, target client.Target, files []string) (*client.Uploader, error) {
 	const maxProblems = 20
 	problems, shown := 0, time.Now()
-	u := &upload.Uploader{Target: target, Problem: func(err error) {
+	u := &client.Uploader{Target: target, Problem: func(err error) {
 		if problems++; problems <= maxProblems {
 			fmt.Fprintln(os.Stderr, err)
 		}
@@ -61,7 +61,7 @@ func uploadFiles(ctx context.Context, target upload.Target, files []string) (*up
 }
 
 // rejection makes a command fail whose counts lack some of its input.
-func rejection(u *upload.Uploader) error {
+func rejection(u *client.Uploader) error {
 	if u.Rejected > 0 {
 		return fmt.Errorf("%d of %d items were rejected, and are not counted", u.Rejected, u.Accepted+u.Ignored+u.Rejected)
 	}

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-faultline/faultline/internal/config"
-	"github.com/mcp-faultline/faultline/internal/pipeline"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/server"
+	"github.com/mcp-faultline/faultline/internal/server/config"
+	"github.com/mcp-faultline/faultline/internal/server/pipeline"
 	"github.com/mcp-faultline/faultline/sink"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/mcp-faultline/faultline/internal/sqltable"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 type sqlCmd struct {
@@ -45,5 +45,5 @@ func (c *sqlCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer rows.Close()
-	return sqltable.Write(os.Stdout, rows, term.IsTerminal(int(os.Stdout.Fd())))
+	return query.Print(os.Stdout, rows, term.IsTerminal(int(os.Stdout.Fd())))
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/grafana"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 )
 
 // This file does to a dashboard's JSON what Grafana and its ClickHouse plugin would.

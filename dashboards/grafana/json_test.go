@@ -10,7 +10,7 @@ import (
 	"github.com/grafana/grafana-foundation-sdk/go/dashboard"
 
 	"github.com/mcp-faultline/faultline/dashboards"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 )
 
 func TestJSONFitsGrafanasSchemaAndLinter(t *testing.T) {

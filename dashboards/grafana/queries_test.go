@@ -12,8 +12,8 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"github.com/mcp-faultline/faultline/dashboards"
-	"github.com/mcp-faultline/faultline/internal/emitter"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/ingest/emitter"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // want holds each panel's rows for the hour from noon, worked out from knownTraffic.
@@ -174,7 +174,7 @@ func TestQueries(t *testing.T) {
 
 	t.Run("the pages agree", func(t *testing.T) {
 		week := viewer{noon.Add(-6*24*time.Hour - 7*time.Minute), noon.Add(25 * time.Hour), map[string][]string{"server": hex(hostile, "crm", dashboards.Unnamed), "method": {"all"}}}
-		queries := dashboards.Queries(all, summary.Scope{Since: week.from, Until: week.to, Method: "all", Names: map[string][]string{"server": {hostile, "crm", ""}}})
+		queries := dashboards.Queries(all, query.Scope{Since: week.from, Until: week.to, Method: "all", Names: map[string][]string{"server": {hostile, "crm", ""}}})
 		each(t, week, func(t *testing.T, name string, p dashboards.Panel, sql string) {
 			q := queries[slices.IndexFunc(queries, func(q dashboards.Query) bool { return q.Dashboard+"/"+q.Panel == "faultline-"+name })]
 			if inGrafana, onPage := lines(p, read(t, conn, sql)), lines(p, read(t, conn, q.SQL)); !slices.Equal(inGrafana, onPage) || len(onPage) == 0 && p.Kind != dashboards.Notice {

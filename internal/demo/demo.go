@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcp-faultline/faultline/internal/client"
 	"github.com/mcp-faultline/faultline/internal/pause"
-	"github.com/mcp-faultline/faultline/internal/upload"
 )
 
 // History is how far back the demo's traffic goes.
@@ -17,7 +17,7 @@ const History = 24 * time.Hour
 
 // Run sends traffic until ctx ends or the target fails. The history goes newest first,
 // between the live calls, so that the dashboards fill from the present backwards.
-func Run(ctx context.Context, target upload.Target, history time.Duration) error {
+func Run(ctx context.Context, target client.Target, history time.Duration) error {
 	const chunk = 30 * time.Minute
 	start := time.Now().Truncate(time.Second)
 	r := newReporter(target)

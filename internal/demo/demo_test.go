@@ -9,17 +9,17 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcp-faultline/faultline/internal/client"
 	"github.com/mcp-faultline/faultline/internal/demo"
 	"github.com/mcp-faultline/faultline/internal/server"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
-	"github.com/mcp-faultline/faultline/internal/upload"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 )
 
 func TestMain(m *testing.M) { stacktest.Main(m) }
 
 func TestDemoShowsEveryKindOfSourceAndBothSpikes(t *testing.T) {
 	s := stacktest.Start(t, func(o *server.Options) { o.IngestTokens = map[string]string{"demo": "right"} })
-	client := &upload.Client{HTTP: http.DefaultClient, URL: s.IngestURL, Token: "wrong"}
+	client := &client.Client{HTTP: http.DefaultClient, URL: s.IngestURL, Token: "wrong"}
 	if err := demo.Run(t.Context(), client.Accept, time.Minute); err == nil || !strings.Contains(err.Error(), "401") {
 		t.Errorf("with a wrong token: %v", err)
 	}

@@ -16,18 +16,18 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/mcp-faultline/faultline/ingest"
-	"github.com/mcp-faultline/faultline/internal/upload"
+	"github.com/mcp-faultline/faultline/internal/client"
 )
 
 // A reporter plays every gateway: spans are made by the OpenTelemetry SDK and leave as OTLP.
 type reporter struct {
-	target   upload.Target
+	target   client.Target
 	tracers  map[*gateway]trace.Tracer
 	ended    *tracetest.SpanRecorder
 	exporter *otlptrace.Exporter
 }
 
-func newReporter(target upload.Target) *reporter {
+func newReporter(target client.Target) *reporter {
 	r := &reporter{target: target, tracers: map[*gateway]trace.Tracer{}, ended: tracetest.NewSpanRecorder()}
 	r.exporter = otlptrace.NewUnstarted(r)
 	for _, route := range routes {

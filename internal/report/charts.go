@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/go-analyze/charts"
 
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // A figure holds only numbers, times and causes. No name or message goes into an SVG.
@@ -46,7 +46,7 @@ func (w writer) figures() (figures []figure, err error) {
 	}
 	if len(w.Timeline) > 1 {
 		times := charts.CategoryAxisOption{LabelFontStyle: axisFont, LabelCount: min(len(w.Timeline), 4), BoundaryGap: new(true)}
-		var slots []summary.Summary
+		var slots []query.Summary
 		for _, slot := range w.Timeline {
 			times.Labels, slots = append(times.Labels, slot.Time.In(w.zone).Format(cmp.Or(timeLayouts[w.Interval], "15:04"))), append(slots, slot.Summary)
 		}
@@ -66,7 +66,7 @@ func (w writer) figures() (figures []figure, err error) {
 	return figures, err
 }
 
-func failureBars(bars []summary.Summary, labels charts.CategoryAxisOption) charts.BarChartOption {
+func failureBars(bars []query.Summary, labels charts.CategoryAxisOption) charts.BarChartOption {
 	series, most := make([][]float64, 3), 0.0
 	for _, s := range bars {
 		for i, n := range []int64{s.Retryable, s.Fatal, s.Unknown} {
@@ -82,7 +82,7 @@ func failureBars(bars []summary.Summary, labels charts.CategoryAxisOption) chart
 func causeBars(causes []Group) charts.BarChartOption {
 	causes = slices.DeleteFunc(slices.Clone(causes), func(g Group) bool { return g.Failures == 0 })
 	slices.SortStableFunc(causes, func(a, b Group) int { return cmp.Compare(b.Failures, a.Failures) })
-	var bars []summary.Summary
+	var bars []query.Summary
 	labels := charts.CategoryAxisOption{LabelFontStyle: axisFont, LabelCount: min(len(causes), chartedCauses)}
 	// The first bar is drawn at the bottom.
 	for _, g := range slices.Backward(causes[:labels.LabelCount]) {
@@ -96,7 +96,7 @@ func causeBars(causes []Group) charts.BarChartOption {
 // asPeople puts each cause's callers in place of its failures, under its main disposition.
 func asPeople(causes []Group) (groups []Group) {
 	for _, g := range causes {
-		s := summary.Summary{Failures: g.People.Callers}
+		s := query.Summary{Failures: g.People.Callers}
 		switch max(g.Retryable, g.Fatal, g.Unknown) {
 		case g.Retryable:
 			s.Retryable = s.Failures
@@ -110,7 +110,7 @@ func asPeople(causes []Group) (groups []Group) {
 	return groups
 }
 
-func rateLines(slots []summary.Summary, times charts.CategoryAxisOption) charts.LineChartOption {
+func rateLines(slots []query.Summary, times charts.CategoryAxisOption) charts.LineChartOption {
 	series, most := make([][]float64, 3), 0.0
 	for _, s := range slots {
 		percents := slices.Repeat([]float64{charts.GetNullValue()}, 3)

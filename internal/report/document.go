@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // A document is a report in words. Text, Markdown and HTML only lay it out.
@@ -101,7 +101,7 @@ func list(names []string, between string) (p phrase) {
 	return p
 }
 
-func totals(s summary.Summary, v Visibility) string {
+func totals(s query.Summary, v Visibility) string {
 	text := count(s.Calls, "call", "calls") + ", " + count(s.Failures, "failure", "failures")
 	switch {
 	case v.BlindCalls > 0 && s.Failures > 0:

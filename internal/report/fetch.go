@@ -16,14 +16,14 @@ import (
 const Path = "/api/v1/report"
 
 // Fetch asks a running server for the report that query describes.
-func Fetch(ctx context.Context, client *http.Client, address, token string, query url.Values) (*Report, error) {
+func Fetch(ctx context.Context, client *http.Client, address, token string, params url.Values) (*Report, error) {
 	const whichURL = "is --url Faultline's UI address, such as http://127.0.0.1:4380?"
 	base, err := url.Parse(address)
 	if err != nil || base.Host == "" {
 		return nil, errors.New("that is no URL; " + whichURL)
 	}
 	target := base.JoinPath(Path)
-	target.RawQuery = query.Encode()
+	target.RawQuery = params.Encode()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, target.String(), nil)
 	if err != nil {
 		return nil, err

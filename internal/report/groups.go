@@ -10,7 +10,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"github.com/mcp-faultline/faultline/classify"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // A Key names a group. Name is empty where nobody said, and Server is set only for a tool.
@@ -26,7 +26,7 @@ func (k Key) compare(other Key) int {
 // A Group is one row of a breakdown. The rates of a cause or an owner are shares of all calls.
 type Group struct {
 	Key
-	summary.Summary
+	query.Summary
 	Visibility
 	People People `json:"people"`
 	// Cause is the commonest one. Owner, Hint and Example go with it.
@@ -42,14 +42,14 @@ type Group struct {
 
 // Earlier is a group in the period before.
 type Earlier struct {
-	summary.Summary
+	query.Summary
 	Visibility
 }
 
 // Rest is the groups beyond the top ones.
 type Rest struct {
 	Groups int `json:"groups"`
-	summary.Summary
+	query.Summary
 	Visibility
 }
 
@@ -100,7 +100,7 @@ type impact struct {
 }
 
 // queryImpacts reads what only single failures can tell. People do not add up, so each facet is counted apart.
-func queryImpacts(ctx context.Context, conn driver.Conn, scope summary.Scope, by string) (map[facet]impact, error) {
+func queryImpacts(ctx context.Context, conn driver.Conn, scope query.Scope, by string) (map[facet]impact, error) {
 	var rows []impact
 	err := conn.Select(ctx, &rows, fmt.Sprintf(`
 		SELECT facet, %[1]s, (max((time, message, hint)) AS last).2 AS last_message, last.3 AS last_hint
@@ -183,12 +183,12 @@ func (c comparison) breakDown(by string, top int) ([]Group, *Rest) {
 }
 
 // summarizer returns what sums a group. A cause or an owner has no successes, so its rates are shares of all calls.
-func summarizer(by string, all []tally) func([]tally) summary.Summary {
+func summarizer(by string, all []tally) func([]tally) query.Summary {
 	if !isVerdict(by) {
 		return summarize
 	}
 	total := ratedCalls(all).weight
-	return func(tallies []tally) summary.Summary {
+	return func(tallies []tally) query.Summary {
 		s, own := summarize(tallies), ratedCalls(tallies).weight
 		if total == 0 || own == 0 && s.Failures > 0 {
 			return s

@@ -11,13 +11,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mcp-faultline/faultline/classify"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/sink"
 )
 
 // A Report is the object of /api/v1/report. docs/reports.md describes its fields.
 type Report struct {
-	summary.Summary
+	query.Summary
 	Period   Period              `json:"period"`
 	Timezone string              `json:"timezone"`
 	Method   string              `json:"method,omitempty"`
@@ -64,7 +64,7 @@ type Visibility struct {
 
 // Previous sums up the period before.
 type Previous struct {
-	summary.Summary
+	query.Summary
 	Visibility
 	Period Period `json:"period"`
 	// FirstCall may be early by up to an hour.
@@ -74,7 +74,7 @@ type Previous struct {
 // A Slot is one step of the timeline.
 type Slot struct {
 	Time time.Time `json:"time"`
-	summary.Summary
+	query.Summary
 }
 
 // settling is how long after a call its count usually stops changing.

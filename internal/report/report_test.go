@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/ingest"
-	"github.com/mcp-faultline/faultline/internal/emitter"
+	"github.com/mcp-faultline/faultline/ingest/emitter"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/report"
 	"github.com/mcp-faultline/faultline/internal/server"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/sink"
 )
 
@@ -170,7 +170,7 @@ func TestTwoDays(t *testing.T) {
 	b.Settle()
 
 	r := b.fetch(theDay)
-	equal(t, "summary", r.Summary, b.Summary(summary.Scope{Since: today, Until: today.Add(24 * time.Hour)}))
+	equal(t, "summary", r.Summary, b.Summary(query.Scope{Since: today, Until: today.Add(24 * time.Hour)}))
 	equal(t, "counts", []int64{r.Calls, r.Failures, r.Previous.Calls, r.Previous.Failures, r.People.Callers}, []int64{1004, 264, 996, 205, 20})
 	equal(t, "problems", each(r.Problems, problem), "mail rate_limited 60/20, files payment_required 3/3, files not_found 200/1, files unknown 1/1")
 	equal(t, "new", each(r.New, problem), "files payment_required 3/3, files unknown 1/1")
@@ -201,7 +201,7 @@ func TestTwoDays(t *testing.T) {
 	t.Run("a recording covers all of its time", func(t *testing.T) {
 		r, err := report.Build(t.Context(), b.Store, report.Request{Recording: true, By: "server", Top: 1, Now: yesterday})
 		stacktest.Must(t, err)
-		equal(t, "summary", r.Summary, b.Summary(summary.Scope{}))
+		equal(t, "summary", r.Summary, b.Summary(query.Scope{}))
 		equal(t, "start", r.Period.Since, yesterday.Add(-5*time.Second))
 	})
 
@@ -231,7 +231,7 @@ func TestWhatCannotBeSeen(t *testing.T) {
 
 	r := b.fetch(theDay)
 	addsUp(t, r)
-	equal(t, "summary", r.Summary, b.Summary(summary.Scope{Since: today}))
+	equal(t, "summary", r.Summary, b.Summary(query.Scope{Since: today}))
 	equal(t, "failures in problems", r.ProblemFailures, r.Failures)
 	says(t, r, "cannot see tool errors in 20 calls", "To see them from blinkered: "+emitter.Fixes()["agentgateway"],
 		"hidden 20 0 - ? - cannot see tool errors", "billing 6 6 ? - - unavailable failures only: no rate",

@@ -11,7 +11,7 @@ import (
 	"time"
 	_ "time/tzdata" // Containers often have no zone files.
 
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // Dimensions are what a report can be broken down by.
@@ -26,7 +26,7 @@ const (
 // A Request says which report is wanted.
 type Request struct {
 	// Scope ends now unless it says otherwise, and starts a day before its end.
-	Scope summary.Scope
+	Scope query.Scope
 	// Recording says that no more data will come. The scope's open ends are then those of the data.
 	Recording bool
 	By        string
@@ -36,26 +36,26 @@ type Request struct {
 }
 
 // ParseRequest reads the parameters by, top and timezone, and those of a scope.
-func ParseRequest(query url.Values, now time.Time) (Request, error) {
-	r := Request{By: cmp.Or(query.Get("by"), "server")}
+func ParseRequest(params url.Values, now time.Time) (Request, error) {
+	r := Request{By: cmp.Or(params.Get("by"), "server")}
 	if !slices.Contains(Dimensions, r.By) {
 		return r, fmt.Errorf("by: %.40q is not one of %s", r.By, strings.Join(Dimensions, ", "))
 	}
 	var err error
-	if r.Top, err = strconv.Atoi(cmp.Or(query.Get("top"), strconv.Itoa(DefaultTop))); err != nil || r.Top < 1 || r.Top > MaxTop {
-		return r, fmt.Errorf("top: %.40q is not a number from 1 to %d", query.Get("top"), MaxTop)
+	if r.Top, err = strconv.Atoi(cmp.Or(params.Get("top"), strconv.Itoa(DefaultTop))); err != nil || r.Top < 1 || r.Top > MaxTop {
+		return r, fmt.Errorf("top: %.40q is not a number from 1 to %d", params.Get("top"), MaxTop)
 	}
 	// "Local" would be the server's zone, which the reader does not know.
-	zone, err := time.LoadLocation(query.Get("timezone"))
+	zone, err := time.LoadLocation(params.Get("timezone"))
 	if err != nil || zone == time.Local {
-		return r, fmt.Errorf("timezone: %.40q is not a name such as UTC or Europe/Madrid", query.Get("timezone"))
+		return r, fmt.Errorf("timezone: %.40q is not a name such as UTC or Europe/Madrid", params.Get("timezone"))
 	}
 	r.Now = now.In(zone)
 
 	scoped := url.Values{}
-	maps.Copy(scoped, query)
-	scoped.Set("since", cmp.Or(query.Get("since"), time.Time{}.Format(time.RFC3339)))
-	if r.Scope, err = summary.ParseScope(scoped, r.Now); err != nil {
+	maps.Copy(scoped, params)
+	scoped.Set("since", cmp.Or(params.Get("since"), time.Time{}.Format(time.RFC3339)))
+	if r.Scope, err = query.ParseScope(scoped, r.Now); err != nil {
 		return r, err
 	}
 	if r.Scope.Until.IsZero() && r.Scope.Since.After(now) {
@@ -64,7 +64,7 @@ func ParseRequest(query url.Values, now time.Time) (Request, error) {
 	return r, nil
 }
 
-func (r Request) during(p Period) summary.Scope {
+func (r Request) during(p Period) query.Scope {
 	scope := r.Scope
 	scope.Since, scope.Until = p.Since, p.Until
 	return scope

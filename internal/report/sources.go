@@ -9,8 +9,8 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
-	"github.com/mcp-faultline/faultline/internal/emitter"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/ingest/emitter"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // A Source says how much one sender's telemetry shows. Its counts are unweighted,
@@ -52,8 +52,8 @@ type sourceRow struct {
 	FailuresOnly bool    `ch:"only_failures"`
 }
 
-func querySources(ctx context.Context, conn driver.Conn, scope summary.Scope) (rows []sourceRow, err error) {
-	own := summary.Scope{Method: "all", Names: map[string][]string{"source": scope.Names["source"], "environment": scope.Names["environment"]}}
+func querySources(ctx context.Context, conn driver.Conn, scope query.Scope) (rows []sourceRow, err error) {
+	own := query.Scope{Method: "all", Names: map[string][]string{"source": scope.Names["source"], "environment": scope.Names["environment"]}}
 	where := own.Where()
 	// The view knows no servers, tools or tenants, so those filters pick the sources credited with such calls.
 	for filter := range scope.Names {

@@ -13,7 +13,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"github.com/mcp-faultline/faultline/classify"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // A tally is the calls with one outcome in one group, or in one slot of the timeline.
@@ -50,7 +50,7 @@ var groupColumns = map[string]struct{ server, name string }{
 }
 
 // queryTallies counts the same calls twice: by group, and by slot.
-func queryTallies(ctx context.Context, conn driver.Conn, scope summary.Scope, by string, starts []time.Time) (groups, slots []tally, err error) {
+func queryTallies(ctx context.Context, conn driver.Conn, scope query.Scope, by string, starts []time.Time) (groups, slots []tally, err error) {
 	seconds := make([]string, len(starts))
 	for i, start := range starts {
 		seconds[i] = fmt.Sprint(max(1, start.Unix()))
@@ -85,7 +85,7 @@ func queryTallies(ctx context.Context, conn driver.Conn, scope summary.Scope, by
 // extent returns the time that the store's calls span. Both ends are zero if it has none.
 func extent(ctx context.Context, conn driver.Conn) (since, until time.Time, err error) {
 	var rows uint64
-	err = conn.QueryRow(ctx, "SELECT count(), min(time), max(time) + 5 FROM "+summary.Scope{Method: "all"}.Calls(5)).Scan(&rows, &since, &until)
+	err = conn.QueryRow(ctx, "SELECT count(), min(time), max(time) + 5 FROM "+query.Scope{Method: "all"}.Calls(5)).Scan(&rows, &since, &until)
 	if rows == 0 {
 		return time.Time{}, time.Time{}, err
 	}
@@ -126,16 +126,16 @@ func apportion(tallies []tally, totals map[outcome]float64) {
 	}
 }
 
-func summarize(tallies []tally) summary.Summary {
+func summarize(tallies []tally) query.Summary {
 	calls := sumByOutcome(tallies, func(t tally) float64 { return t.Whole })
 	rated := sumByOutcome(tallies, func(t tally) float64 { return t.Rated })
-	var counts []summary.Count
+	var counts []query.Count
 	for _, o := range slices.SortedFunc(maps.Keys(calls), func(a, b outcome) int {
 		return cmp.Or(cmp.Compare(a.category, b.category), cmp.Compare(a.disposition, b.disposition))
 	}) {
-		counts = append(counts, summary.Count{Category: o.category, Disposition: o.disposition, Calls: calls[o], Rated: rated[o]})
+		counts = append(counts, query.Count{Category: o.category, Disposition: o.disposition, Calls: calls[o], Rated: rated[o]})
 	}
-	return summary.Of(counts)
+	return query.Of(counts)
 }
 
 func visibility(tallies []tally) Visibility {

@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mcp-faultline/faultline/classify"
-	"github.com/mcp-faultline/faultline/internal/summary"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // A phrase is a run of text in which what outsiders wrote is marked, so that each format can fence it in.
@@ -120,7 +120,7 @@ func rate(share *float64, v Visibility) string {
 	return "≥" + percent(*share)
 }
 
-func blindness(s summary.Summary, v Visibility) string {
+func blindness(s query.Summary, v Visibility) string {
 	if v.BlindCalls < s.Calls-s.Failures-s.Benign {
 		return "cannot see tool errors in " + count(v.BlindCalls, "call", "calls")
 	}

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/mcp-faultline/faultline/internal/report"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 )
 
 var hostile = []string{

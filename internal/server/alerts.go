@@ -8,22 +8,22 @@ import (
 	"strings"
 
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
-	"github.com/mcp-faultline/faultline/internal/alerting"
+	"github.com/mcp-faultline/faultline/dashboards/alerts/notify"
 	"github.com/mcp-faultline/faultline/internal/metrics"
 )
 
 // startAlerts evaluates the rules until the server stops, and serves /api/v1/alerts and the runbooks.
 func (s *Server) startAlerts(mux *http.ServeMux) (firing func() []alerts.Alert, err error) {
 	config := &s.options.Config.Alerts
-	receivers, err := alerting.Receivers(config)
+	receivers, err := notify.Receivers(config)
 	if err != nil {
 		return nil, err
 	}
 	// Nobody can follow a link to the address that stands for every interface.
 	uiURL := cmp.Or(config.ExternalURL, strings.Replace(s.UIURL, "[::]", "localhost", 1))
-	evaluator := alerting.NewEvaluator(s.Store, s.Queue, config, uiURL)
+	evaluator := notify.NewEvaluator(s.Store, s.Queue, config, uiURL)
 
-	var notifiers []*alerting.Notifier
+	var notifiers []*notify.Notifier
 	var recall func([]alerts.Alert)
 	if len(receivers) > 0 {
 		lease := s.Queue.Lease("alerts")
@@ -31,7 +31,7 @@ func (s *Server) startAlerts(mux *http.ServeMux) (firing func() []alerts.Alert, 
 		// Without NATS nobody holds the lease, and being told twice is better than not at all.
 		leading := func() bool { return lease.Held() || evaluator.QueueAway() }
 		for _, receiver := range receivers {
-			notifier := alerting.NewNotifier(receiver)
+			notifier := notify.NewNotifier(receiver)
 			notifiers = append(notifiers, notifier)
 			s.Go(func(ctx context.Context) { notifier.Run(ctx, evaluator.Firing, leading) })
 		}
@@ -43,7 +43,7 @@ func (s *Server) startAlerts(mux *http.ServeMux) (firing func() []alerts.Alert, 
 	}
 	s.Go(func(ctx context.Context) { evaluator.Run(ctx, recall) })
 
-	mux.HandleFunc("GET /runbooks/{name}", alerting.ServeRunbook)
+	mux.HandleFunc("GET /runbooks/{name}", notify.ServeRunbook)
 	mux.HandleFunc("GET /api/v1/alerts", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(evaluator.Firing())

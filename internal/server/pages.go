@@ -6,12 +6,12 @@ import (
 
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
-	"github.com/mcp-faultline/faultline/internal/ui"
+	"github.com/mcp-faultline/faultline/dashboards/web"
 )
 
 // servePages serves the dashboards.
 func (s *Server) servePages(mux *http.ServeMux, firing func() []alerts.Alert) {
-	ui.Register(mux, ui.Options{
+	web.Register(mux, web.Options{
 		Conn: s.Store.Conn, Dashboards: dashboards.All(s.options.Config.Alerts.Objectives()), Firing: firing,
 		Now: time.Now, QueryTimeout: 10 * time.Second,
 		IngestURL: s.IngestURL, IngestNeedsToken: len(s.options.IngestTokens) > 0,

@@ -23,12 +23,12 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/mcp-faultline/faultline/ingest"
-	"github.com/mcp-faultline/faultline/internal/pipeline"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/server"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
-	"github.com/mcp-faultline/faultline/internal/summary"
-	"github.com/mcp-faultline/faultline/internal/workload"
+	"github.com/mcp-faultline/faultline/internal/server/pipeline"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
+	"github.com/mcp-faultline/faultline/internal/testing/workload"
 )
 
 func TestMain(m *testing.M) { stacktest.Main(m) }
@@ -123,7 +123,7 @@ func TestAWebPageCanNeitherPostNorRead(t *testing.T) {
 	wantStatus(t, client, 403, "GET", s.UIURL+"/api/v1/summary", "Host", "127.0.0.1.page.test")
 	wantStatus(t, client, 200, "GET", s.UIURL+"/api/v1/summary", "Host", "localhost:4380")
 	wantStatus(t, client, 400, "GET", s.UIURL+"/api/v1/summary?since=soon")
-	s.Want(summary.Scope{}, 0, nil)
+	s.Want(query.Scope{}, 0, nil)
 
 	// A container listens on every address, though it is published on loopback alone.
 	open := stacktest.Start(t, func(o *server.Options) { o.AllowAnonymous = true })
@@ -176,7 +176,7 @@ func TestTLSAndCredentialsToNATSAndClickHouse(t *testing.T) {
 		options = *o
 	})
 	s.Send(ingest.Events, `{"http_status":429}`)
-	s.Want(summary.Scope{}, 1, stacktest.Causes{"rate_limited": 1})
+	s.Want(query.Scope{}, 1, stacktest.Causes{"rate_limited": 1})
 
 	for _, spoil := range []func(*server.Options){
 		func(o *server.Options) { o.NATS.URL = strings.Replace(o.NATS.URL, "nats-secret", "wrong-secret", 1) },

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/net/netutil"
 
 	"github.com/mcp-faultline/faultline/internal/guard"
-	"github.com/mcp-faultline/faultline/internal/pipeline"
+	"github.com/mcp-faultline/faultline/internal/server/pipeline"
 )
 
 // Options configure a server.

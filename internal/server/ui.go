@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/guard"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/queue"
-	"github.com/mcp-faultline/faultline/internal/summary"
 )
 
 // uiHandler serves probes and metrics in every role, and the data in the UI role.
@@ -48,12 +48,12 @@ func (s *Server) uiHandler() (http.Handler, error) {
 }
 
 func (s *Server) summary(w http.ResponseWriter, r *http.Request) {
-	scope, err := summary.ParseScope(r.URL.Query(), time.Now().UTC())
+	scope, err := query.ParseScope(r.URL.Query(), time.Now().UTC())
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	result, err := summary.Query(r.Context(), s.Store.Conn, scope)
+	result, err := query.Query(r.Context(), s.Store.Conn, scope)
 	if err != nil {
 		http.Error(w, "ClickHouse: "+err.Error(), http.StatusServiceUnavailable)
 		return

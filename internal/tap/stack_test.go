@@ -15,11 +15,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/report"
-	"github.com/mcp-faultline/faultline/internal/stacktest"
-	"github.com/mcp-faultline/faultline/internal/summary"
 	"github.com/mcp-faultline/faultline/internal/tap"
-	"github.com/mcp-faultline/faultline/internal/workload"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
+	"github.com/mcp-faultline/faultline/internal/testing/workload"
 )
 
 // A toolError is a tool of a vendor's server that always fails with this text.
@@ -113,7 +113,7 @@ func TestReportNamesEveryCauseAndWait(t *testing.T) {
 			stop()
 		}
 	}
-	stack.Want(summary.Scope{}, calls, causes)
+	stack.Want(query.Scope{}, calls, causes)
 	got := strings.Split(stacktest.Rows(t, stack.Store, `SELECT server, client, tool, category, 'wait=' || ifNull(toString(retry_after_seconds), '')
 		FROM failures(since = now() - 3600, until = now() + 60) WHERE disposition != 'benign'`), "\n")
 	slices.Sort(got)
@@ -175,7 +175,7 @@ func TestOneCallCountsOnce(t *testing.T) {
 	stopOuter()
 	stopInner()
 	for tool, calls := range map[string]int64{"header": 1, "meta": 1, "parent_not_exported": 1, "two_taps": 1, "two_taps_alone": 1, "sampled": 16} {
-		stack.Want(summary.Scope{Names: map[string][]string{"tool": {tool}}}, calls, stacktest.Causes{classify.RateLimited: calls})
+		stack.Want(query.Scope{Names: map[string][]string{"tool": {tool}}}, calls, stacktest.Causes{classify.RateLimited: calls})
 	}
 	equal(t, "names", stacktest.Rows(t, stack.Store, `SELECT gateway, server, blind FROM calls(since = now() - 3600, until = now() + 60, step = 0) WHERE tool = 'header'`), "edge billing false")
 }

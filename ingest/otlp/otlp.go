@@ -1,0 +1,234 @@
+// Package otlp reads OTLP export requests in place. Most of a span is of no use to
+// Faultline, and building a tree of it first would be the pipeline's largest cost.
+// A differential fuzz test holds the result against the Collector's decoder.
+package otlp
+
+import (
+	"fmt"
+
+	"github.com/VictoriaMetrics/easyproto"
+
+	"github.com/mcp-faultline/faultline/ingest/emitter"
+)
+
+// A Record is a span or a log record. It points into the request, and the next record reuses it.
+type Record struct {
+	emitter.Span
+	TraceID, SpanID, ParentID []byte
+	TraceState                string
+	// Start and End are in Unix nanoseconds. A log record's time is its End.
+	Start, End uint64
+	// Body and Severity are a log record's.
+	Body     string
+	Severity int
+	// Raw is the record as it was encoded.
+	Raw []byte
+}
+
+// Spans calls each for every span of an ExportTraceServiceRequest.
+func Spans(request []byte, each func(*Record)) error {
+	r := reader{each: each}
+	return r.request(request, r.span)
+}
+
+// Logs calls each for every record of an ExportLogsServiceRequest.
+func Logs(request []byte, each func(*Record)) error {
+	r := reader{each: each}
+	return r.request(request, r.logRecord)
+}
+
+// IsLogs tells a file of logs from a file of traces: a log record has a number
+// where a span has its trace id.
+func IsLogs(request []byte) bool {
+	return Spans(request, func(*Record) {}) != nil && Logs(request, func(*Record) {}) == nil
+}
+
+// A reader remembers its first error and reads no further.
+type reader struct {
+	each     func(*Record)
+	record   Record
+	resource emitter.Attributes
+	events   [][]byte
+	err      error
+}
+
+// A cursor steps through the fields of one message.
+type cursor struct {
+	easyproto.FieldContext
+	rest []byte
+}
+
+func (r *reader) next(c *cursor) bool {
+	if len(c.rest) == 0 || r.err != nil {
+		return false
+	}
+	c.rest, r.err = c.NextField(c.rest)
+	return r.err == nil
+}
+
+func (r *reader) check(c *cursor, ok bool) {
+	if !ok && r.err == nil {
+		r.err = fmt.Errorf("field %d has the wrong type", c.FieldNum)
+	}
+}
+
+func (r *reader) bytes(c *cursor) []byte {
+	b, ok := c.Bytes()
+	r.check(c, ok)
+	return b
+}
+
+func (r *reader) text(c *cursor) string {
+	s, ok := c.String()
+	r.check(c, ok)
+	return s
+}
+
+func (r *reader) varint(c *cursor) int64 {
+	n, ok := c.Int64()
+	r.check(c, ok)
+	return n
+}
+
+func (r *reader) fixed(c *cursor) uint64 {
+	n, ok := c.Fixed64()
+	r.check(c, ok)
+	return n
+}
+
+// field visits every occurrence of one field. Fields may come in any order, so
+// what is needed first gets a pass of its own.
+func (r *reader) field(message []byte, number uint32, visit func([]byte)) {
+	for c := (cursor{rest: message}); r.next(&c); {
+		if c.FieldNum == number {
+			visit(r.bytes(&c))
+		}
+	}
+}
+
+// request walks the nesting that traces and logs share: resources, scopes, records.
+func (r *reader) request(request []byte, record func([]byte)) error {
+	r.field(request, 1, func(resourceRecords []byte) {
+		r.resource.Reset()
+		r.field(resourceRecords, 1, func(resource []byte) {
+			r.field(resource, 1, func(pair []byte) { r.resource.Add(r.keyValue(pair)) })
+		})
+		r.field(resourceRecords, 2, func(scopeRecords []byte) {
+			var scope string
+			r.field(scopeRecords, 1, func(message []byte) {
+				r.field(message, 1, func(name []byte) { scope = string(name) })
+			})
+			r.field(scopeRecords, 2, func(message []byte) {
+				attributes := r.record.Attributes
+				attributes.Reset()
+				r.record = Record{Span: emitter.Span{Scope: scope, Attributes: attributes, Resource: &r.resource}, Raw: message}
+				if record(message); r.err == nil {
+					r.each(&r.record)
+				}
+			})
+		})
+	})
+	if r.err != nil {
+		return fmt.Errorf("not an OTLP protobuf request: %w", r.err)
+	}
+	return nil
+}
+
+const statusError = 2
+
+// maxEvents is how many of a span's latest events are read.
+const maxEvents = 1024
+
+func (r *reader) span(message []byte) {
+	s := &r.record
+	r.events = r.events[:0]
+	for c := (cursor{rest: message}); r.shortAttributes(&c) && r.next(&c); {
+		switch c.FieldNum {
+		case 1:
+			s.TraceID = r.bytes(&c)
+		case 2:
+			s.SpanID = r.bytes(&c)
+		case 3:
+			s.TraceState = r.text(&c)
+		case 4:
+			s.ParentID = r.bytes(&c)
+		case 5:
+			s.Name = r.text(&c)
+		case 6:
+			s.Kind = emitter.Kind(int32(r.varint(&c)))
+		case 7:
+			s.Start = r.fixed(&c)
+		case 8:
+			s.End = r.fixed(&c)
+		case 9:
+			s.Attributes.Add(r.keyValue(r.bytes(&c)))
+		case 11:
+			r.events = append(r.events[max(0, len(r.events)+1-maxEvents):], r.bytes(&c))
+		case 15:
+			for status := (cursor{rest: r.bytes(&c)}); r.next(&status); {
+				switch status.FieldNum {
+				case 2:
+					s.Message = r.text(&status)
+				case 3:
+					s.Error = int32(r.varint(&status)) == statusError
+				}
+			}
+		}
+	}
+	s.HasParent = !IsZero(s.ParentID)
+	// Latest first: of several exceptions, the last is the one that ended the call.
+	for i := len(r.events) - 1; i >= 0; i-- {
+		r.field(r.events[i], 3, func(pair []byte) {
+			if key, value := r.keyValue(pair); emitter.ReadsFromEvents(key) {
+				s.Attributes.Add(key, value)
+			}
+		})
+	}
+}
+
+// shortAttributes reads the run of attributes under 128 bytes that is most of a span, and returns true.
+func (r *reader) shortAttributes(c *cursor) bool {
+	const tag = 9<<3 | 2
+	for len(c.rest) >= 2 && c.rest[0] == tag && c.rest[1] < 0x80 && int(c.rest[1]) <= len(c.rest)-2 {
+		end := 2 + int(c.rest[1])
+		r.record.Attributes.Add(r.keyValue(c.rest[2:end]))
+		c.rest = c.rest[end:]
+	}
+	return true
+}
+
+func (r *reader) logRecord(message []byte) {
+	l := &r.record
+	var observed uint64
+	for c := (cursor{rest: message}); r.next(&c); {
+		switch c.FieldNum {
+		case 1:
+			l.End = r.fixed(&c)
+		case 2:
+			l.Severity = int(int32(r.varint(&c)))
+		case 5:
+			l.Body = r.value(r.bytes(&c))
+		case 6:
+			l.Attributes.Add(r.keyValue(r.bytes(&c)))
+		case 9:
+			l.TraceID = r.bytes(&c)
+		case 10:
+			l.SpanID = r.bytes(&c)
+		case 11:
+			observed = r.fixed(&c)
+		}
+	}
+	if l.End == 0 {
+		l.End = observed
+	}
+}
+
+// IsZero reports whether an id is absent.
+func IsZero(id []byte) bool {
+	for _, b := range id {
+		if b != 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,7 +1,0 @@
-// Package e2e tests the built binary as real processes: it sends known traffic,
-// injects faults, and compares every count at the end.
-//
-// A quick seeded subset runs by default. The long run is
-//
-//	go test ./internal/e2e -long -timeout 1h
-package e2e

@@ -1,0 +1,129 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Filters are the dimensions that a scope can be narrowed by.
+var Filters = []string{"environment", "gateway", "server", "tool", "tenant", "client", "credential", "source"}
+
+// A Scope says which calls are meant.
+type Scope struct {
+	// A zero Since or Until leaves that end open.
+	Since, Until time.Time
+	// Method is an MCP method, "all", or empty for tools/call and the refusals whose method is not known.
+	Method string
+	// Names holds, for some of Filters, the names to keep.
+	Names map[string][]string
+}
+
+// ParseScope reads the parameters since (an hour ago by default), until, method and the filters.
+func ParseScope(params url.Values, now time.Time) (Scope, error) {
+	scope := Scope{Method: params.Get("method"), Names: map[string][]string{}}
+	var err error
+	if scope.Since, err = ParseTime(cmp.Or(params.Get("since"), "1h"), now); err != nil {
+		return scope, fmt.Errorf("since: %w", err)
+	}
+	if until := params.Get("until"); until != "" {
+		if scope.Until, err = ParseTime(until, now); err != nil {
+			return scope, fmt.Errorf("until: %w", err)
+		}
+		if !scope.Until.After(scope.Since) {
+			return scope, fmt.Errorf("until (%s) is not after since (%s)", scope.Until.Format(time.RFC3339), scope.Since.Format(time.RFC3339))
+		}
+	}
+	for _, filter := range Filters {
+		if params.Has(filter) {
+			scope.Names[filter] = params[filter]
+		}
+	}
+	return scope, nil
+}
+
+// ParseTime reads an age such as 90m or 7d, an RFC 3339 time, or a date or time in now's zone.
+func ParseTime(text string, now time.Time) (time.Time, error) {
+	if age, err := ParseDuration(text); err == nil {
+		return now.Add(-age), nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04"} {
+		if t, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
+			return t, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%.40q is neither an age, such as 90m, 24h or 7d, nor a time, such as 2026-12-01 or 2026-12-01T09:00:00Z", text)
+}
+
+// ParseDuration is time.ParseDuration with days and weeks, and without negatives.
+func ParseDuration(text string) (time.Duration, error) {
+	for suffix, unit := range map[string]time.Duration{"d": 24 * time.Hour, "w": 7 * 24 * time.Hour} {
+		if count, ok := strings.CutSuffix(text, suffix); ok {
+			if n, err := strconv.ParseFloat(count, 64); err == nil && n >= 0 && n*float64(unit) < math.MaxInt64 {
+				return time.Duration(n * float64(unit)), nil
+			}
+		}
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d < 0 {
+		return 0, fmt.Errorf("%.40q is not a length of time, such as 90m, 24h or 30d", text)
+	}
+	return d, nil
+}
+
+// Calls returns the scope's part of the view calls, to stand after FROM and before
+// AND or GROUP BY. step is the reader's step in seconds, or 0 for totals.
+func (s Scope) Calls(step int) string {
+	return fmt.Sprintf("calls(%s, step = %d) WHERE %s", s.Range(), step, s.Where())
+}
+
+// Failures is like Calls, for the view failures.
+func (s Scope) Failures() string { return fmt.Sprintf("failures(%s) WHERE %s", s.Range(), s.Where()) }
+
+// Range returns the arguments since and until of a view.
+func (s Scope) Range() string {
+	seconds := func(t time.Time) int64 { return min(max(t.Unix(), 86400), math.MaxUint32-86400) }
+	until := cmp.Or(s.Until, time.Unix(math.MaxUint32, 0))
+	return fmt.Sprintf("since = toDateTime(%d), until = toDateTime(%d)", seconds(s.Since), seconds(until.Add(time.Second-1)))
+}
+
+// Where returns the condition on method and names.
+func (s Scope) Where() string {
+	conditions := []string{"method = " + Quote(s.Method)}
+	switch s.Method {
+	case "":
+		conditions[0] = "in_scope"
+	case "all":
+		conditions[0] = "true"
+	}
+	for _, filter := range slices.Sorted(maps.Keys(s.Names)) {
+		var quoted []string
+		for _, name := range s.Names[filter] {
+			quoted = append(quoted, Quote(name))
+		}
+		if len(quoted) > 0 && slices.Contains(Filters, filter) {
+			conditions = append(conditions, filter+" IN ("+strings.Join(quoted, ", ")+")")
+		}
+	}
+	return strings.Join(conditions, " AND ")
+}
+
+// Quote makes an SQL string of any text. Every byte but a letter or digit is
+// escaped, so nothing in it can be taken for a quote, a macro or a placeholder.
+func Quote(text string) string {
+	quoted := []byte{'\''}
+	for _, c := range []byte(text) {
+		if c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' {
+			quoted = append(quoted, c)
+		} else {
+			quoted = fmt.Appendf(quoted, `\x%02x`, c)
+		}
+	}
+	return string(append(quoted, '\''))
+}

@@ -1,0 +1,271 @@
+// Package pipeline starts the stages of Faultline, and the embedded NATS and
+// ClickHouse where no others are named.
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/internal/metrics"
+	"github.com/mcp-faultline/faultline/internal/pause"
+	"github.com/mcp-faultline/faultline/internal/queue"
+	"github.com/mcp-faultline/faultline/internal/redact"
+	"github.com/mcp-faultline/faultline/internal/server/config"
+	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/engine"
+)
+
+// Roles are the jobs that a process takes on.
+type Roles struct{ Ingest, Worker, UI bool }
+
+// Options configure a pipeline.
+type Options struct {
+	Roles Roles
+	// DataDir is used only for what is embedded.
+	DataDir    string
+	NATS       queue.Options
+	NATSServer queue.EmbeddedOptions
+	ClickHouse sink.Options
+	Config     config.Config
+	// A zero Retention takes data of any age, and drops none.
+	Retention sink.Retention
+	NoText    bool
+	// PseudonymKey replaces the key that is otherwise made once and kept in NATS.
+	PseudonymKey string
+}
+
+// A Pipeline is running until Stop.
+type Pipeline struct {
+	// Receiver is nil without the ingest role, and Store with that role alone.
+	Receiver   *ingest.Receiver
+	Store      *sink.Store
+	Queue      *queue.Queue
+	NATSServer *queue.Embedded
+	Metrics    *metrics.Metrics
+	Classifier *classify.Classifier
+
+	options Options
+	ctx     context.Context
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+	closers []func()
+}
+
+// ClickHouseDir is where the embedded ClickHouse of a data directory lives.
+func ClickHouseDir(dataDir string) string { return filepath.Join(dataDir, "clickhouse") }
+
+// Start returns once every stage is working. ctx governs only the start.
+func Start(ctx context.Context, o Options) (*Pipeline, error) {
+	p := &Pipeline{options: o}
+	p.ctx, p.cancel = context.WithCancel(context.Background())
+	for _, step := range []func(context.Context) error{p.prepare, p.openStore, p.openQueue, p.startIngest, p.startWorker, p.observe} {
+		if err := step(ctx); err != nil {
+			p.Stop()
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// Go runs job until Stop, which waits for it.
+func (p *Pipeline) Go(job func(context.Context)) { p.running.Go(func() { job(p.ctx) }) }
+
+// Stop ends the stages, and then what they stand on. Queued data stays queued.
+func (p *Pipeline) Stop() {
+	p.cancel()
+	p.running.Wait()
+	for _, closer := range slices.Backward(p.closers) {
+		closer()
+	}
+	p.closers = nil
+}
+
+func (p *Pipeline) prepare(ctx context.Context) (err error) {
+	o := &p.options
+	if p.Classifier, err = classify.New(o.Config.Classify); err != nil {
+		return err
+	}
+	if p.Metrics, err = metrics.New(); err != nil {
+		return err
+	}
+	if o.NATS.URL != "" && (o.ClickHouse.URL != "" || !p.needsStore()) {
+		return nil
+	}
+	lock, err := engine.Lock(ctx, o.DataDir, 2*time.Second)
+	if err == nil {
+		p.closers = append(p.closers, func() { lock.Close() })
+	}
+	return err
+}
+
+func (p *Pipeline) needsStore() bool { return p.options.Roles.Worker || p.options.Roles.UI }
+
+func (p *Pipeline) openStore(ctx context.Context) (err error) {
+	if !p.needsStore() {
+		return nil
+	}
+	o := p.options.ClickHouse
+	if o.URL == "" {
+		e, err := engine.Start(ctx, ClickHouseDir(p.options.DataDir), "")
+		if err != nil {
+			return err
+		}
+		p.closers, o = append(p.closers, e.Stop), sink.Options{URL: e.URL}
+	}
+	if p.Store, err = sink.Open(o); err != nil {
+		return err
+	}
+	p.closers = append(p.closers, func() { p.Store.Close() })
+	if !p.options.Roles.Worker {
+		return nil
+	}
+	return patiently(ctx, "ClickHouse", func() error { return p.Store.Migrate(ctx) })
+}
+
+func (p *Pipeline) openQueue(ctx context.Context) (err error) {
+	o := p.options.NATS
+	o.EventsInMemory = p.options.NoText
+	if o.URL == "" {
+		server := p.options.NATSServer
+		server.Dir = filepath.Join(p.options.DataDir, "nats")
+		if p.NATSServer, err = queue.StartEmbedded(server); err != nil {
+			return err
+		}
+		p.closers, o.Embedded = append(p.closers, p.NATSServer.Stop), p.NATSServer
+	}
+	// A reader creates nothing, so that its flags cannot resize the streams.
+	o.AsFound = !p.options.Roles.Ingest && !p.options.Roles.Worker
+	err = patiently(ctx, "NATS", func() (err error) {
+		p.Queue, err = queue.Open(ctx, o)
+		return err
+	})
+	if err == nil {
+		p.closers = append(p.closers, p.Queue.Close)
+	}
+	return err
+}
+
+// patiently waits a minute for a service that is starting beside us. A refusal is final.
+func patiently(ctx context.Context, service string, try func() error) error {
+	deadline := time.Now().Add(time.Minute)
+	for attempt := 0; ; attempt++ {
+		err := try()
+		_, unreachable := errors.AsType[net.Error](err)
+		starting := unreachable || errors.Is(err, nats.ErrNoServers) || queue.IsStarting(err) || errors.Is(err, io.EOF)
+		if err == nil || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), err)
+		}
+		// One more try covers two processes creating the same thing at once.
+		if !starting && attempt > 0 || time.Now().After(deadline) {
+			return fmt.Errorf("%s: %w", service, err)
+		}
+		if starting && attempt%5 == 0 {
+			slog.Warn("waiting up to a minute for "+service, "error", err)
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func (p *Pipeline) startIngest(ctx context.Context) (err error) {
+	o := &p.options
+	if !o.Roles.Ingest {
+		return nil
+	}
+	key := []byte(o.PseudonymKey)
+	if len(key) == 0 {
+		if key, err = p.Queue.PseudonymKey(ctx); err != nil {
+			return err
+		}
+	}
+	options := ingest.Options{Queue: p.Queue, Metrics: p.Metrics, Redactor: redact.New(key), Config: o.Config, MaxAge: o.Retention.Detail}
+	if o.NoText {
+		options.Classifier = p.Classifier
+	}
+	p.Receiver = ingest.NewReceiver(options)
+	p.Go(p.Receiver.ConsumeEvents)
+	learnSeal := func(ctx context.Context) error {
+		sealed, err := p.Queue.SealedBefore(ctx)
+		if err == nil {
+			p.Receiver.Seal(sealed)
+		}
+		return err
+	}
+	p.every(time.Minute, "reading how far retention has come", learnSeal)
+	return learnSeal(ctx)
+}
+
+func (p *Pipeline) startWorker(context.Context) error {
+	if !p.options.Roles.Worker {
+		return nil
+	}
+	wake := make(chan struct{}, 1)
+	worker := &sink.Worker{Store: p.Store, Queue: p.Queue, Metrics: p.Metrics, Wrote: func() {
+		select {
+		case wake <- struct{}{}:
+		default:
+		}
+	}}
+	lease := p.Queue.Lease("settler")
+	p.Go(worker.Run)
+	p.Go(lease.Keep)
+	p.Go(func(ctx context.Context) { sink.NewSettler(p.Store, p.Classifier).Run(ctx, wake, lease.Held) })
+
+	err := p.Metrics.Observe([]metrics.Gauge{{Name: "settling", Help: "1 on the worker that settles, and 0 on the others."}},
+		func(context.Context) ([]float64, error) {
+			return []float64{map[bool]float64{true: 1}[lease.Held()]}, nil
+		})
+
+	var expired time.Time
+	p.every(30*time.Second, "upkeep", func(ctx context.Context) error {
+		if !lease.Held() {
+			return nil
+		}
+		if p.options.Retention.Detail > 0 && time.Since(expired) > 10*time.Minute {
+			if err := p.expire(ctx); err != nil {
+				return err
+			}
+			expired = time.Now()
+		}
+		return p.Store.Sweep(ctx, 10*time.Second)
+	})
+	return err
+}
+
+func (p *Pipeline) expire(ctx context.Context) error {
+	// Whatever is still queued was acknowledged, so retention waits for it.
+	backlog, err := p.Queue.Backlog(ctx)
+	if err != nil {
+		return err
+	}
+	if err := p.Store.Expire(ctx, cmp.Or(backlog.Oldest, time.Now()), p.options.Retention); err != nil {
+		return err
+	}
+	sealed, err := p.Store.SealedBefore(ctx)
+	if err != nil {
+		return err
+	}
+	return p.Queue.ShareSeal(ctx, sealed)
+}
+
+func (p *Pipeline) every(interval time.Duration, what string, job func(context.Context) error) {
+	p.Go(func(ctx context.Context) {
+		for pause.For(ctx, interval) {
+			if err := job(ctx); err != nil && ctx.Err() == nil {
+				slog.Warn(what+" failed, and will be tried again", "error", err)
+			}
+		}
+	})
+}

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/mcp-faultline/faultline/internal/testing/workload"
+)
+
+// A load is traffic, and how it is sent.
+type load struct {
+	workload.Shape
+	senders int
+}
+
+const usualTools = 400
+
+func usual() load {
+	return load{workload.Shape{Calls: *calls, Failing: 0.05, Window: time.Minute, Batch: 1000, Tools: usualTools, Seed: 1}, 4}
+}
+
+// send returns when every request is acknowledged. All are encoded before the first is sent.
+func (l load) send(p *pipeline) (truth workload.Truth, started time.Time, err error) {
+	if *otlpload == "" || l.Tools != usualTools || l.Tenants > 0 {
+		l.End = time.Now()
+		bodies, truth := l.Bodies()
+		started = time.Now()
+		return truth, started, workload.PostAll(p.rig.ctx, p.traces(), bodies, l.senders)
+	}
+	generator := exec.CommandContext(p.rig.ctx, *otlpload, "-url", p.traces(), fmt.Sprint("-calls=", l.Calls), fmt.Sprint("-hops=", l.Hops),
+		fmt.Sprint("-failing=", l.Failing), fmt.Sprint("-window=", l.Window), fmt.Sprint("-batch=", l.Batch), fmt.Sprint("-senders=", l.senders))
+	generator.Stderr = os.Stderr
+	output, err := generator.Output()
+	if err != nil {
+		return truth, started, err
+	}
+	var sent struct {
+		workload.Truth
+		Started float64 `json:"started_unix"`
+	}
+	err = json.Unmarshal(output, &sent)
+	return sent.Truth, time.UnixMicro(int64(sent.Started * 1e6)), err
+}
+
+// A bill is what a load cost. CPU is in seconds for a million spans.
+type bill struct{ ownCPU, storeCPU, spansPerSecond, bytesPerSpan, peakMB, rowsPerInsert float64 }
+
+func (b bill) cpu() float64 { return b.ownCPU + b.storeCPU }
+
+func (l load) run(p *pipeline) (bill, error) {
+	ownBefore, storeBefore := p.cpu()
+	truth, started, err := l.send(p)
+	if err != nil {
+		return bill{}, err
+	}
+	if err := p.rig.until("every span to show", func() (bool, error) { return p.shows(truth) }); err != nil {
+		return bill{}, err
+	}
+	spans, took := float64(truth.Spans), time.Since(started)
+	own, store := p.cpu()
+	b := bill{ownCPU: (own - ownBefore) * 1e6 / spans, storeCPU: (store - storeBefore) * 1e6 / spans, spansPerSecond: spans / took.Seconds(), peakMB: p.megabytes("VmHWM")}
+	parts := " FROM system.parts WHERE active AND database = '" + p.database + "'"
+	size, err := p.rig.number("SELECT sum(bytes_on_disk)" + parts)
+	inserts, err2 := p.rig.number("SELECT max(max_block_number)" + parts + " AND table IN ('observations', 'otel_traces')")
+	b.bytesPerSpan, b.rowsPerInsert = size/spans, spans/inserts
+	return b, errors.Join(err, err2)
+}
+
+func (l load) measure(start func() (*pipeline, error)) (bill, error) {
+	p, err := start()
+	if err != nil {
+		return bill{}, err
+	}
+	defer p.remove()
+	return l.run(p)
+}
+
+func median[T any](items []T, value func(T) float64) float64 {
+	values := make([]float64, len(items))
+	for i, item := range items {
+		values[i] = value(item)
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+// cost runs Faultline and the peer by turns, so that both meet the same machine.
+func cost(r *rig) error {
+	var ours, theirs []bill
+	for range *runs {
+		b, err := usual().measure(r.startFaultline)
+		if ours = append(ours, b); err == nil && *collector != "" {
+			b, err = usual().measure(r.startPeer)
+			theirs = append(theirs, b)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	fmt.Println("| measure | Faultline | peer | peer / Faultline |\n|---|---|---|---|")
+	row := func(name string, value func(bill) float64) {
+		if fmt.Printf("| %s | %.1f ", name, median(ours, value)); theirs != nil {
+			fmt.Printf("| %.1f | %.2f ", median(theirs, value), median(theirs, value)/median(ours, value))
+		}
+		fmt.Println("|")
+	}
+	row("CPU seconds for a million spans", bill.cpu)
+	row("of those, the pipeline's", func(b bill) float64 { return b.ownCPU })
+	row("of those, ClickHouse's", func(b bill) float64 { return b.storeCPU })
+	row("spans a second", func(b bill) float64 { return b.spansPerSecond })
+	row("bytes on disk a span", func(b bill) float64 { return b.bytesPerSpan })
+	row("peak memory of the Go process, MB", func(b bill) float64 { return b.peakMB })
+	return nil
+}
+
+func shapes(r *rig) error {
+	fmt.Println("| traffic | spans a second | CPU seconds a million | bytes a span | peak MB | spans an insert |\n|---|---|---|---|---|---|")
+	for _, variant := range []struct {
+		name   string
+		change func(*load)
+	}{
+		{"the usual", func(*load) {}},
+		{"every call failing", func(l *load) { l.Failing = 1 }},
+		{"10 spans a request, 64 senders", func(l *load) { l.Batch, l.senders = 10, 64 }},
+		{"three hops a call", func(l *load) { l.Hops = true }},
+		{"ten times the calls, over ten times as long", func(l *load) { l.Calls, l.Window = 10*l.Calls, 10*l.Window }},
+		{"ten times the tools", func(l *load) { l.Tools *= 10 }},
+		{"100 tenants", func(l *load) { l.Tenants = 100 }},
+		{"1,000 tenants", func(l *load) { l.Tenants = 1000 }},
+	} {
+		l := usual()
+		variant.change(&l)
+		b, err := l.measure(r.startFaultline)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %s | %.0f | %.1f | %.0f | %.0f | %.0f |\n", variant.name, b.spansPerSecond, b.cpu(), b.bytesPerSpan, b.peakMB, b.rowsPerInsert)
+	}
+	return nil
+}
+
+func idle(r *rig) error {
+	p, err := r.startFaultline()
+	if err != nil {
+		return err
+	}
+	defer p.remove()
+	l := usual()
+	l.Calls /= 10
+	if _, err := l.run(p); err != nil {
+		return err
+	}
+	time.Sleep(time.Minute) // For merges and the sweep.
+	ownBefore, storeBefore := p.cpu()
+	time.Sleep(time.Minute)
+	own, store := p.cpu()
+	fmt.Printf("Of one core, serve uses %.1f%% and ClickHouse %.1f%%.\n", (own-ownBefore)/0.6, (store-storeBefore)/0.6)
+	return nil
+}

@@ -1,0 +1,159 @@
+//go:build linux
+
+package e2e
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/mcp-faultline/faultline/internal/query"
+	"github.com/mcp-faultline/faultline/internal/testing/workload"
+)
+
+type serve struct {
+	*process
+	dataDir, ingest, ui string
+}
+
+// newServe prepares faultline serve on addresses and a directory of its own.
+func newServe(t *testing.T, dataDir string, flags ...string) *serve {
+	ingest, ui := freeAddr(), freeAddr()
+	args := append([]string{binary, "serve", "--data-dir", dataDir, "--otlp-grpc-addr", freeAddr(), "--otlp-http-addr", ingest, "--ui-addr", ui}, flags...)
+	s := &serve{newProcess(t, args...), dataDir, "http://" + ingest, "http://" + ui}
+	t.Cleanup(func() {
+		if s.cmd != nil {
+			s.killAll()
+		}
+	})
+	return s
+}
+
+func startServe(t *testing.T, flags ...string) *serve { return newServe(t, t.TempDir(), flags...).up() }
+
+func (s *serve) up() *serve {
+	s.t.Helper()
+	s.start()
+	s.wantReady(http.StatusOK)
+	return s
+}
+
+func (s *serve) wantReady(want int) {
+	s.t.Helper()
+	eventually(s.t, func() string {
+		select {
+		case <-s.exited:
+			s.t.Fatal("serve has exited")
+		default:
+		}
+		status, body := get(s.ui + "/readyz")
+		return unless(status == want, "/readyz:", status, body)
+	})
+}
+
+// killAll kills the process alone, and checks that its children follow.
+func (p *process) killAll() {
+	children := p.children()
+	p.kill()
+	for _, child := range children {
+		eventually(p.t, func() string { return unless(!alive(child), "process", child, "was left behind") })
+	}
+}
+
+func (s *serve) metric(line string) bool {
+	_, metrics := get(s.ui + "/metrics")
+	return strings.Contains(metrics, "\n"+line)
+}
+
+// wantCounts waits for every count to be true and for nothing to be left that could change one.
+func (s *serve) wantCounts(truth workload.Truth) {
+	s.t.Helper()
+	eventually(s.t, func() string {
+		idle := s.metric("faultline_backlog_messages 0\n") && s.metric("faultline_unsettled_buckets 0\n")
+		time.Sleep(200 * time.Millisecond)
+		_, body := get(s.ui + "/api/v1/summary?since=7d")
+		var got query.Summary
+		_ = json.Unmarshal([]byte(body), &got)
+		return unless(idle && got.Calls == truth.Calls && maps.Equal(got.Categories, truth.Categories), "idle:", idle, "got", body, "want", truth)
+	})
+}
+
+// traffic sends calls to each server until stop, retrying as an exporter does. stop
+// returns once all that was begun is acknowledged.
+func traffic(t *testing.T, servers ...*serve) (stop func() workload.Truth) {
+	var truth workload.Truth
+	var sending sync.WaitGroup
+	running, finish := context.WithTimeout(t.Context(), 20*time.Minute)
+	sending.Go(func() {
+		for round := uint64(0); running.Err() == nil; round++ {
+			// Some rounds are hours old, so that rollups are rebuilt under the faults too.
+			end := time.Now().Add(-time.Duration(round%3) * 90 * time.Minute)
+			bodies, sent := workload.Shape{
+				Calls: 1000, Hops: true, Failing: 0.1, Resend: 0.1, End: end, Window: 12 * time.Second, Batch: 400, Tools: 20, Seed: *seed<<32 + round,
+			}.Bodies()
+			patience, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+			err := workload.PostAll(patience, servers[int(round)%len(servers)].ingest+"/v1/traces", bodies, 3)
+			if cancel(); err != nil {
+				t.Error(err)
+				return
+			}
+			truth.Add(sent)
+			time.Sleep(100 * time.Millisecond)
+		}
+	})
+	stop = func() workload.Truth {
+		finish()
+		sending.Wait()
+		return truth
+	}
+	t.Cleanup(func() { stop() })
+	return stop
+}
+
+type clickhouse struct {
+	*process
+	addr, url string
+}
+
+func newClickHouse(t *testing.T, dataDir, addr string, env ...string) *clickhouse {
+	c := &clickhouse{process: newProcess(t, binary, "clickhouse", "--data-dir", dataDir, "--addr", addr), addr: addr}
+	t.Cleanup(c.killAll)
+	c.env = env
+	c.start()
+	eventually(t, func() string {
+		c.url, _, _ = strings.Cut(c.printed(), "\n")
+		return unless(strings.HasPrefix(c.url, "clickhouse://"), "no URL:", c.url)
+	})
+	return c
+}
+
+func startClickHouse(t *testing.T) *clickhouse { return newClickHouse(t, t.TempDir(), freeAddr()) }
+
+// startNATS starts a server, or a cluster.
+func startNATS(t *testing.T, nodes int) (servers map[string]*process, url string) {
+	var urls, routes []string
+	for range nodes {
+		urls, routes = append(urls, "nats://"+freeAddr()), append(routes, "nats://"+freeAddr())
+	}
+	self, err := os.Executable()
+	must(t, err)
+	servers = map[string]*process{}
+	for i := range nodes {
+		name, dir := fmt.Sprint("n", i), t.TempDir()
+		config := fmt.Sprintf("server_name: %s\nlisten: %q\njetstream { store_dir: %q, sync_interval: always }\n", name, urls[i][len("nats://"):], dir)
+		if nodes > 1 {
+			config += fmt.Sprintf(`cluster { name: test, listen: %q, routes: ["%s"] }`, routes[i][len("nats://"):], strings.Join(routes, `","`))
+		}
+		must(t, os.WriteFile(filepath.Join(dir, "nats.conf"), []byte(config), 0o600))
+		servers[name] = newProcess(t, self, "nats", filepath.Join(dir, "nats.conf")).start()
+	}
+	return servers, strings.Join(urls, ",")
+}
