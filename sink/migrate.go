@@ -98,7 +98,7 @@ func (s *Store) render(file string, h host) ([]string, error) {
 	script, err := template.New(name).Funcs(template.FuncMap{
 		"db":       func() string { return s.database },
 		"settings": func() string { return tableSettings },
-		"in":       s.in,
+		"in":       s.In,
 		"local":    func(name string) string { table = name; return s.local(name) },
 		"engine": func(kind string, args ...string) string {
 			if h.replicated {

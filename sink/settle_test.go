@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/settle"
 )
 
 var noon = time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)
@@ -54,10 +55,10 @@ func (b *bench) write(batches ...[]observation.Observation) {
 	stacktest.Must(b, b.store.Write(b.Context(), slices.Concat(batches...)))
 }
 
-func (b *bench) settler(rules ...classify.Rule) *sink.Settler {
+func (b *bench) settler(rules ...classify.Rule) *settle.Settler {
 	classifier, err := classify.New(classify.Config{Rules: rules})
 	stacktest.Must(b, err)
-	return sink.NewSettler(b.store, classifier)
+	return settle.New(b.store, classifier)
 }
 
 func (b *bench) settle() {

@@ -7,6 +7,9 @@ import (
 	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
+// ReadDelay is how long the views take to show a commit.
+const ReadDelay = 100 * time.Millisecond
+
 // Check returns nil if ClickHouse answers and has the schema.
 func (s *Store) Check(ctx context.Context) error {
 	var n uint64
@@ -33,8 +36,8 @@ func (s *Store) Newest(ctx context.Context) (time.Time, error) {
 // WaitSettled waits for a running settler to have nothing left to do, and for the views to show it.
 func (s *Store) WaitSettled(ctx context.Context) error {
 	for {
-		marks, err := s.pendingMarks(ctx)
-		pause.For(ctx, readDelay)
+		marks, err := s.PendingMarks(ctx)
+		pause.For(ctx, ReadDelay)
 		if err != nil || len(marks) == 0 {
 			return err
 		}

@@ -15,8 +15,6 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
@@ -89,8 +87,8 @@ func (s *Store) Query(ctx context.Context, statement string) (driver.Rows, error
 	return s.Conn.Query(ctx, statement)
 }
 
-// pinned sets what delivery relies on, since defaults differ between versions.
-func (s *Store) pinned(ctx context.Context) context.Context {
+// Pinned sets what delivery relies on, since defaults differ between versions.
+func (s *Store) Pinned(ctx context.Context) context.Context {
 	return clickhouse.Context(ctx, clickhouse.WithSettings(s.settings()))
 }
 
@@ -115,75 +113,21 @@ func (s *Store) settings() clickhouse.Settings {
 	return settings
 }
 
-// in is the operator for a subquery. GLOBAL is needed across shards, and slower without them.
-func (s *Store) in() string {
+// Sharded reports whether the tables are spread over a cluster.
+func (s *Store) Sharded() bool { return s.cluster != "" }
+
+// In is the operator for a subquery. GLOBAL is needed across shards, and slower without them.
+func (s *Store) In() string {
 	if s.cluster != "" {
 		return "GLOBAL IN"
 	}
 	return "IN"
 }
 
-// A column is a name and a function that gives a stretch of its values.
-type column struct {
-	name   string
-	values func(from, to int) any
-}
-
-func columnOf[Row, Value any](name string, rows []Row, value func(*Row) Value) column {
-	var values []Value
-	return column{name, func(from, to int) any {
-		values = slices.Grow(values[:0], to-from)
-		for i := from; i < to; i++ {
-			values = append(values, value(&rows[i]))
-		}
-		return values
-	}}
-}
-
-// blockValues is how many values go to ClickHouse at a time. The driver then reuses
-// its buffers, and ClickHouse joins the blocks into one part.
-const blockValues = 80_000
-
-// insert returns once the rows are on disk.
-func (s *Store) insert(ctx context.Context, table string, rows int, columns ...column) error {
-	if rows == 0 {
-		return nil
-	}
-	names := make([]string, len(columns))
-	for i, c := range columns {
-		names[i] = c.name
-	}
-	// ClickHouse builds dictionaries faster than the driver does, except of an
-	// observation's labels, which are long.
-	settings := s.settings()
-	settings["low_cardinality_allow_in_native_format"] = table == "observations"
-	batch, err := s.Conn.PrepareBatch(clickhouse.Context(ctx, clickhouse.WithSettings(settings)), "INSERT INTO "+table+" ("+strings.Join(names, ", ")+")")
-	if err != nil {
-		return fmt.Errorf("inserting into %s: %w", table, err)
-	}
-	defer batch.Close()
-	for from, step := 0, blockValues/len(columns); from < rows && err == nil; from += step {
-		to := min(rows, from+step)
-		for i, c := range columns {
-			err = cmp.Or(err, batch.Column(i).Append(c.values(from, to)))
-		}
-		if err == nil && to < rows {
-			err = batch.Flush()
-		}
-	}
-	if err == nil {
-		err = batch.Send()
-	}
-	if err != nil {
-		return fmt.Errorf("inserting into %s: %w", table, err)
-	}
-	return nil
-}
-
-// each runs a query, scanning every row into dest and then calling row.
-func (s *Store) each(ctx context.Context, query string, dest []any, row func() error) error {
+// Each runs a query, scanning every row into dest and then calling row.
+func (s *Store) Each(ctx context.Context, query string, dest []any, row func() error) error {
 	ctx, cancel := context.WithCancel(ctx)
-	rows, err := s.Conn.Query(s.pinned(ctx), query)
+	rows, err := s.Conn.Query(s.Pinned(ctx), query)
 	if err != nil {
 		cancel()
 		return err

@@ -20,7 +20,7 @@ type Retention struct {
 // SealedBefore returns the time before which detail is gone and counts are final.
 func (s *Store) SealedBefore(ctx context.Context) (time.Time, error) {
 	var sealed time.Time
-	err := s.Conn.QueryRow(s.pinned(ctx), "SELECT max(sealed_before) FROM seals").Scan(&sealed)
+	err := s.Conn.QueryRow(s.Pinned(ctx), "SELECT max(sealed_before) FROM seals").Scan(&sealed)
 	return sealed, err
 }
 
@@ -36,7 +36,7 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep Retention) error
 	// What is stored but not yet rolled up holds the seal back.
 	next := now.Add(-keep.Detail - time.Hour)
 	var b bucket
-	if err := s.each(ctx, "SELECT toUInt32(bucket) FROM marks GROUP BY grain, bucket, name HAVING sum(pending) > 0 ORDER BY bucket LIMIT 1",
+	if err := s.Each(ctx, "SELECT toUInt32(bucket) FROM marks GROUP BY grain, bucket, name HAVING sum(pending) > 0 ORDER BY bucket LIMIT 1",
 		[]any{(*uint32)(&b)}, func() error {
 			if b.Time().Before(next) {
 				next = b.Time()
@@ -46,7 +46,7 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep Retention) error
 		return err
 	}
 	if next = next.Truncate(day); next.After(sealed) {
-		if err := s.insert(ctx, "seals", 1, constant("sealed_before", next)); err != nil {
+		if err := s.Insert(ctx, "seals", 1, Constant("sealed_before", next)); err != nil {
 			return err
 		}
 		sealed = next
@@ -77,13 +77,13 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep Retention) error
 // Sweep deletes the versions that were replaced at least age ago, which must be
 // longer than a query takes to start.
 func (s *Store) Sweep(ctx context.Context, age time.Duration) error {
-	for _, grain := range []int{grainBucket, grainHour} {
+	for _, grain := range []int{GrainBucket, GrainHour} {
 		var buckets, versions []string
 		var b, version string
-		err := s.each(ctx, fmt.Sprintf(`
+		err := s.Each(ctx, fmt.Sprintf(`
 			SELECT toString(toUInt32(bucket)), toString(max(version)) FROM commits
 			WHERE grain = %d AND committed <= now64(3) - INTERVAL %d MILLISECOND
-			GROUP BY bucket HAVING uniqExact(version) > 1 LIMIT %d`, grain, age.Milliseconds(), maxMarks),
+			GROUP BY bucket HAVING uniqExact(version) > 1 LIMIT %d`, grain, age.Milliseconds(), MaxMarks),
 			[]any{&b, &version}, func() error {
 				buckets, versions = append(buckets, b), append(versions, version)
 				return nil
@@ -100,7 +100,7 @@ func (s *Store) Sweep(ctx context.Context, age time.Duration) error {
 		for _, table := range []string{"failure_versions", "call_versions", "source_versions", "commits"} {
 			where := fmt.Sprintf("grain = %d AND %s", grain, replaced)
 			if table == "failure_versions" {
-				if where = replaced; grain == grainHour {
+				if where = replaced; grain == GrainHour {
 					continue
 				}
 			}
@@ -108,7 +108,7 @@ func (s *Store) Sweep(ctx context.Context, age time.Duration) error {
 				if h.replica > 1 {
 					return nil // Its shard's first replica passes the deletion on.
 				}
-				return conn.Exec(s.pinned(ctx), "DELETE FROM "+s.local(table)+" WHERE "+where)
+				return conn.Exec(s.Pinned(ctx), "DELETE FROM "+s.local(table)+" WHERE "+where)
 			}); err != nil {
 				return fmt.Errorf("sweeping %s: %w", table, err)
 			}

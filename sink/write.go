@@ -14,15 +14,15 @@ import (
 func (s *Store) Write(ctx context.Context, batch []observation.Observation) error {
 	type row = observation.Observation
 	encoded := map[*observation.Labels]any{} // Boxed once, rather than by the driver for each row.
-	err := s.insert(ctx, "observations", len(batch),
-		columnOf("bucket", batch, func(o *row) int64 { return int64(o.Bucket()) }),
-		columnOf("trace", batch, func(o *row) uint64 { return o.Trace }),
-		columnOf("span", batch, func(o *row) uint64 { return o.Span }),
-		columnOf("origin", batch, func(o *row) uint64 { return o.Origin }),
-		columnOf("parent", batch, func(o *row) uint64 { return o.Parent }),
-		columnOf("offset", batch, offsetOf),
-		columnOf("duration", batch, durationOf),
-		columnOf("labels", batch, func(o *row) any {
+	err := s.Insert(ctx, "observations", len(batch),
+		ColumnOf("bucket", batch, func(o *row) int64 { return int64(o.Bucket()) }),
+		ColumnOf("trace", batch, func(o *row) uint64 { return o.Trace }),
+		ColumnOf("span", batch, func(o *row) uint64 { return o.Span }),
+		ColumnOf("origin", batch, func(o *row) uint64 { return o.Origin }),
+		ColumnOf("parent", batch, func(o *row) uint64 { return o.Parent }),
+		ColumnOf("offset", batch, OffsetOf),
+		ColumnOf("duration", batch, DurationOf),
+		ColumnOf("labels", batch, func(o *row) any {
 			text, ok := encoded[o.Labels]
 			if !ok {
 				text = o.Labels.String()
@@ -30,8 +30,8 @@ func (s *Store) Write(ctx context.Context, batch []observation.Observation) erro
 			}
 			return text
 		}),
-		columnOf("caller", batch, func(o *row) string { return o.Caller }),
-		columnOf("failure", batch, func(o *row) string { return o.Failure }))
+		ColumnOf("caller", batch, func(o *row) string { return o.Caller }),
+		ColumnOf("failure", batch, func(o *row) string { return o.Failure }))
 	if err != nil {
 		return err
 	}
@@ -41,20 +41,22 @@ func (s *Store) Write(ctx context.Context, batch []observation.Observation) erro
 	if err := s.noteSuccesses(ctx, batch); err != nil {
 		return err
 	}
-	return s.insertMarks(ctx, marksFor(batch))
+	return s.InsertMarks(ctx, marksFor(batch))
 }
 
-func offsetOf(o *observation.Observation) uint32 { return uint32(o.Start - int64(o.Bucket())*1e6) }
+// OffsetOf is the column offset: the microseconds from the bucket's start to o's.
+func OffsetOf(o *observation.Observation) uint32 { return uint32(o.Start - int64(o.Bucket())*1e6) }
 
-func durationOf(o *observation.Observation) uint64 {
+// DurationOf is the column duration: microseconds plus one, or zero for none.
+func DurationOf(o *observation.Observation) uint64 {
 	return uint64(o.Duration - observation.NoDuration)
 }
 
-func marksFor(batch []observation.Observation) []mark {
-	extents := map[bucket]*extent{}
-	extentOf := func(b bucket) *extent {
+func marksFor(batch []observation.Observation) []Mark {
+	extents := map[bucket]*Extent{}
+	extentOf := func(b bucket) *Extent {
 		if extents[b] == nil {
-			extents[b] = &extent{}
+			extents[b] = &Extent{}
 		}
 		return extents[b]
 	}
@@ -66,26 +68,26 @@ func marksFor(batch []observation.Observation) []mark {
 	for i := range batch {
 		o := &batch[i]
 		e := extentOf(o.Bucket())
-		e.include(o)
+		e.Include(o)
 		if key := (named{o.Labels, o.Bucket()}); !seen[key] {
-			seen[key], e.cost = true, e.cost+seriesCost
+			seen[key], e.Cost = true, e.Cost+SeriesCost
 		}
 		// No trace leads from a line to the span that it replaces, next door.
 		if calls.IsLine(o) {
-			for _, b := range bucketsAround(o.Start, o.Start) {
+			for _, b := range BucketsAround(o.Start, o.Start) {
 				extentOf(b)
 			}
 		}
 	}
-	var marks []mark
+	var marks []Mark
 	for b, e := range extents {
-		marks = append(marks, newMark(grainBucket, b, *e))
+		marks = append(marks, NewMark(GrainBucket, b, *e))
 	}
 	return marks
 }
 
-// bucketsAround returns the buckets in which the spans of lines that started from first to last may be.
-func bucketsAround(first, last int64) [2]bucket {
+// BucketsAround returns the buckets in which the spans of lines that started from first to last may be.
+func BucketsAround(first, last int64) [2]bucket {
 	before, after := observation.Observation{Start: max(0, first-calls.LineSkew)}, observation.Observation{Start: last + calls.LineSkew}
 	return [2]bucket{before.Bucket(), after.Bucket()}
 }
@@ -98,10 +100,10 @@ func (s *Store) indexUntimed(ctx context.Context, batch []observation.Observatio
 			untimed = append(untimed, batch[i])
 		}
 	}
-	return s.insert(ctx, "untimed", len(untimed),
-		columnOf("trace", untimed, func(o *row) uint64 { return o.Trace }),
-		columnOf("bucket", untimed, func(o *row) int64 { return int64(o.Bucket()) }),
-		columnOf("names_span", untimed, func(o *row) bool { return o.Span != 0 }))
+	return s.Insert(ctx, "untimed", len(untimed),
+		ColumnOf("trace", untimed, func(o *row) uint64 { return o.Trace }),
+		ColumnOf("bucket", untimed, func(o *row) int64 { return int64(o.Bucket()) }),
+		ColumnOf("names_span", untimed, func(o *row) bool { return o.Span != 0 }))
 }
 
 // noteSuccesses records the sources of events that have shown that they report successes.
@@ -115,7 +117,7 @@ func (s *Store) noteSuccesses(ctx context.Context, batch []observation.Observati
 		}
 	}
 	sources := slices.Collect(maps.Keys(first))
-	return s.insert(ctx, "complete_sources", len(sources),
-		columnOf("source", sources, func(source *string) string { return *source }),
-		columnOf("since", sources, func(source *string) int64 { return int64(first[*source]) }))
+	return s.Insert(ctx, "complete_sources", len(sources),
+		ColumnOf("source", sources, func(source *string) string { return *source }),
+		ColumnOf("since", sources, func(source *string) int64 { return int64(first[*source]) }))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/server/config"
-	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/settle"
 )
 
 type reclassifyCmd struct {
@@ -49,7 +49,7 @@ func (c *reclassifyCmd) Run(ctx context.Context) error {
 		return err
 	}
 	failures := 0
-	err = sink.NewSettler(store, classifier).Reclassify(ctx, since, func(done int, through time.Time) {
+	err = settle.New(store, classifier).Reclassify(ctx, since, func(done int, through time.Time) {
 		failures += done
 		slog.Info("reclassifying", "failures", failures, "through", through.Format(time.RFC3339))
 	})

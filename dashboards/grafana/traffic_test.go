@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/settle"
 )
 
 func TestMain(m *testing.M) { stacktest.Main(m) }
@@ -83,7 +84,7 @@ func knownTraffic(t *testing.T) driver.Conn {
 	stacktest.Must(t, store.Write(t.Context(), batch))
 	classifier, err := classify.New(classify.Config{})
 	stacktest.Must(t, err)
-	stacktest.Must(t, sink.NewSettler(store, classifier).Settle(t.Context()))
+	stacktest.Must(t, settle.New(store, classifier).Settle(t.Context()))
 	stacktest.Must(t, store.WaitSettled(t.Context()))
 	reader, err := sink.Open(sink.Options{URL: readerURL})
 	stacktest.Must(t, err)

@@ -26,6 +26,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/server/config"
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/engine"
+	"github.com/mcp-faultline/faultline/sink/settle"
 )
 
 // Roles are the jobs that a process takes on.
@@ -221,7 +222,7 @@ func (p *Pipeline) startWorker(context.Context) error {
 	lease := p.Queue.Lease("settler")
 	p.Go(worker.Run)
 	p.Go(lease.Keep)
-	p.Go(func(ctx context.Context) { sink.NewSettler(p.Store, p.Classifier).Run(ctx, wake, lease.Held) })
+	p.Go(func(ctx context.Context) { settle.New(p.Store, p.Classifier).Run(ctx, wake, lease.Held) })
 
 	err := p.Metrics.Observe([]metrics.Gauge{{Name: "settling", Help: "1 on the worker that settles, and 0 on the others."}},
 		func(context.Context) ([]float64, error) {

@@ -1,4 +1,8 @@
-package sink
+// Package settle turns stored observations into counted calls.
+//
+// It reads the marked buckets, writes their absolute counts under a new version,
+// commits that, and only then clears the marks that it saw.
+package settle
 
 import (
 	"cmp"
@@ -12,14 +16,18 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/pause"
+	"github.com/mcp-faultline/faultline/sink"
 )
+
+type bucket = observation.Bucket
 
 // A Settler turns marked buckets into counted calls. Any number may run at once
 // and give the same counts; one at a time merely saves work. It is not safe for
 // concurrent use.
 type Settler struct {
-	store      *Store
+	store      *sink.Store
 	classifier *classify.Classifier
 	// waiting counts the rounds for which a marked bucket has been passed over.
 	waiting map[bucket]int
@@ -28,8 +36,8 @@ type Settler struct {
 	honoured map[tie]uint64
 }
 
-// NewSettler returns a settler that classifies failures with classifier.
-func NewSettler(store *Store, classifier *classify.Classifier) *Settler {
+// New returns a settler that classifies failures with classifier.
+func New(store *sink.Store, classifier *classify.Classifier) *Settler {
 	return &Settler{store, classifier, map[bucket]int{}, map[tie]uint64{}}
 }
 
@@ -38,9 +46,6 @@ const (
 	roundCost    = 1_500_000
 	roundBuckets = 2_000
 )
-
-// readDelay is how long the views take to show a commit.
-const readDelay = 100 * time.Millisecond
 
 // Run settles until ctx ends: when woken, at least every second, and only while leading.
 func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, leading func() bool) {
@@ -80,7 +85,7 @@ func (s *Settler) Settle(ctx context.Context) error {
 			return err
 		}
 		if done.marks == 0 {
-			pause.For(ctx, readDelay)
+			pause.For(ctx, sink.ReadDelay)
 			return ctx.Err()
 		}
 	}
@@ -101,14 +106,14 @@ type round struct {
 	sealedBefore bucket
 	hasUntimed   bool
 	// extents covers the marked buckets and all that may hold their relatives.
-	extents map[bucket]extent
+	extents map[bucket]sink.Extent
 	tallies map[bucket]*tally
 	// failures counts the failure rows written.
 	failures atomic.Int64
 }
 
 func (s *Settler) round(ctx context.Context) (progress, error) {
-	marks, err := s.store.pendingMarks(ctx)
+	marks, err := s.store.PendingMarks(ctx)
 	if err != nil || len(marks) == 0 {
 		return progress{}, err
 	}
@@ -118,12 +123,12 @@ func (s *Settler) round(ctx context.Context) (progress, error) {
 	if err := r.begin(ctx); err != nil {
 		return progress{}, err
 	}
-	var hours, buckets, writes []mark
+	var hours, buckets, writes []sink.Mark
 	for _, m := range marks {
 		switch {
-		case m.bucket < r.sealedBefore:
-			writes = append(writes, m.cleared())
-		case m.grain == grainHour:
+		case m.Bucket < r.sealedBefore:
+			writes = append(writes, m.Cleared())
+		case m.Grain == sink.GrainHour:
 			hours = append(hours, m)
 		default:
 			buckets = append(buckets, m)
@@ -142,21 +147,21 @@ func (s *Settler) round(ctx context.Context) (progress, error) {
 	}
 	// Hours are marked before any bucket's mark is cleared, since a cluster inserts shard by shard.
 	hourMarks := r.hourMarks()
-	if s.store.cluster == "" {
+	if !s.store.Sharded() {
 		writes = append(writes, hourMarks...)
-	} else if err := s.store.insertMarks(ctx, hourMarks); err != nil {
+	} else if err := s.store.InsertMarks(ctx, hourMarks); err != nil {
 		return done, err
 	}
 	for _, m := range slices.Concat(hours, buckets) {
-		writes = append(writes, m.cleared())
+		writes = append(writes, m.Cleared())
 	}
-	return done, s.store.insertMarks(ctx, writes)
+	return done, s.store.InsertMarks(ctx, writes)
 }
 
-func (r *round) hourMarks() []mark {
-	var marks []mark
+func (r *round) hourMarks() []sink.Mark {
+	var marks []sink.Mark
 	for _, hour := range distinct(slices.Collect(maps.Keys(r.tallies)), bucket.Hour) {
-		marks = append(marks, newMark(grainHour, hour, extent{}))
+		marks = append(marks, sink.NewMark(sink.GrainHour, hour, sink.Extent{}))
 	}
 	return marks
 }
@@ -174,7 +179,7 @@ func distinct[T any](items []T, key func(T) bucket) []bucket {
 // latest commit keeps it rising if that clock is set back.
 func (r *round) begin(ctx context.Context) error {
 	var tick uint64
-	err := r.store.Conn.QueryRow(r.store.pinned(ctx), `
+	err := r.store.Conn.QueryRow(r.store.Pinned(ctx), `
 		SELECT assumeNotNull(greatest(toUInt64(toUnixTimestamp64Micro(now64(6))), (SELECT intDiv(max(version), 1024) + 1 FROM commits))),
 			assumeNotNull((SELECT toUInt32(max(sealed_before)) FROM seals)),
 			toBool(assumeNotNull((SELECT count() FROM untimed)) > 0)`,
@@ -184,10 +189,10 @@ func (r *round) begin(ctx context.Context) error {
 }
 
 // settle commits as many of the marked buckets as fit in a round, and returns their marks.
-func (r *round) settle(ctx context.Context, marks []mark, done *progress) ([]mark, error) {
+func (r *round) settle(ctx context.Context, marks []sink.Mark, done *progress) ([]sink.Mark, error) {
 	fresh := map[bucket]uint64{}
 	for _, m := range marks {
-		fresh[m.bucket] += m.cost
+		fresh[m.Bucket] += m.Cost
 	}
 	if err := r.loadExtents(ctx, slices.Collect(maps.Keys(fresh))); err != nil {
 		return nil, err
@@ -212,20 +217,20 @@ func (r *round) settle(ctx context.Context, marks []mark, done *progress) ([]mar
 	if err := r.commit(ctx); err != nil {
 		return nil, err
 	}
-	if len(r.honoured) > maxMarks {
+	if len(r.honoured) > sink.MaxMarks {
 		clear(r.honoured)
 	}
 	maps.Copy(r.honoured, ties)
 
 	var newCost, allCost uint64
 	for b, t := range r.tallies {
-		newCost, allCost = newCost+fresh[b], allCost+t.cost
+		newCost, allCost = newCost+fresh[b], allCost+t.Cost
 	}
 	done.reread = max(0, 1-float64(newCost)/float64(max(allCost, 1)))
 	done.more = len(chosen) < len(fresh)
 	// A neighbour's own marks stay: its neighbours were not looked at.
-	return slices.DeleteFunc(marks, func(m mark) bool {
-		_, ok := slices.BinarySearch(chosen, m.bucket)
+	return slices.DeleteFunc(marks, func(m sink.Mark) bool {
+		_, ok := slices.BinarySearch(chosen, m.Bucket)
 		return !ok
 	}), nil
 }
@@ -234,14 +239,14 @@ func (r *round) settle(ctx context.Context, marks []mark, done *progress) ([]mar
 // large buckets cannot hold up live traffic. Waiting raises a bucket's claim.
 func (r *round) choose(fresh map[bucket]uint64) []bucket {
 	claim := func(b bucket) float64 {
-		return float64(fresh[b]+1)/float64(r.extents[b].cost+1) + float64(r.waiting[b])/10
+		return float64(fresh[b]+1)/float64(r.extents[b].Cost+1) + float64(r.waiting[b])/10
 	}
 	order := slices.SortedFunc(maps.Keys(fresh), func(a, b bucket) int { return cmp.Or(cmp.Compare(claim(b), claim(a)), cmp.Compare(b, a)) })
 	taken := len(r.fitting(order))
 	waiting := map[bucket]int{}
 	for _, b := range order[taken:] {
 		// What has never been settled is only queued, and must not outrank what is newer.
-		if fresh[b] < r.extents[b].cost {
+		if fresh[b] < r.extents[b].Cost {
 			waiting[b] = r.waiting[b] + 1
 		}
 	}
@@ -253,7 +258,7 @@ func (r *round) choose(fresh map[bucket]uint64) []bucket {
 func (r *round) fitting(buckets []bucket) []bucket {
 	taken := 0
 	for cost := uint64(0); taken < min(len(buckets), roundBuckets) && cost < roundCost; taken++ {
-		cost += r.extents[buckets[taken]].cost
+		cost += r.extents[buckets[taken]].Cost
 	}
 	return buckets[:taken]
 }

@@ -1,4 +1,4 @@
-package sink
+package settle
 
 import (
 	"math"
@@ -6,12 +6,13 @@ import (
 
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/calls"
 )
 
 // A tally holds one bucket's absolute counts.
 type tally struct {
-	extent
+	sink.Extent
 	calls   map[series]*counts
 	sources map[sourceKey]*sourceCounts
 	// Shortcuts past the maps above, whose keys are slow to hash. What a successful
@@ -124,7 +125,7 @@ func (t *tally) countsFor(c *calls.Call) *counts {
 	n := t.calls[key]
 	if n == nil {
 		n = &counts{}
-		t.calls[key], t.cost = n, t.cost+seriesCost
+		t.calls[key], t.Cost = n, t.Cost+sink.SeriesCost
 	}
 	if plain {
 		t.successes[hops] = n

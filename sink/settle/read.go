@@ -1,4 +1,4 @@
-package sink
+package settle
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/calls"
 )
 
@@ -38,13 +39,13 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[tie]uin
 	var total, cost uint64
 	for _, b := range buckets {
 		r.tallies[b] = newTally()
-		total += r.extents[b].cost
+		total += r.extents[b].Cost
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	var passes []*pass
 	share, from := max(passCost, total/uint64(min(runtime.GOMAXPROCS(0), 4))), 0
 	for i, b := range buckets {
-		if cost += r.extents[b].cost; cost >= share || i == len(buckets)-1 {
+		if cost += r.extents[b].Cost; cost >= share || i == len(buckets)-1 {
 			p, own := r.newPass(), buckets[from:i+1]
 			group.Go(func() error { return p.run(ctx, own) })
 			passes, from, cost = append(passes, p), i+1, 0
@@ -87,14 +88,14 @@ func (p *pass) run(ctx context.Context, buckets []bucket) error {
 		}
 		if err == nil {
 			err = p.readTraces(clickhouse.Context(ctx, clickhouse.WithExternalTable(table)),
-				"WHERE bucket IN "+list(reached)+" AND trace "+p.store.in()+" crossing ORDER BY trace", nil)
+				"WHERE bucket IN "+sink.List(reached)+" AND trace "+p.store.In()+" crossing ORDER BY trace", nil)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	// A trace that has begun to cross only now has a mark to come.
-	if err := p.readTraces(ctx, "WHERE bucket IN "+list(buckets)+" ORDER BY bucket, trace", crossing); err != nil {
+	if err := p.readTraces(ctx, "WHERE bucket IN "+sink.List(buckets)+" ORDER BY bucket, trace", crossing); err != nil {
 		return err
 	}
 	if err := p.countLogged(ctx); err != nil {
@@ -110,7 +111,7 @@ const labelsID = "CAST(cityHash64(labels), 'UInt64')"
 func (p *pass) readLabels(ctx context.Context, buckets []bucket) error {
 	var id uint64
 	var encoded string
-	return p.store.each(ctx, "SELECT "+labelsID+", toString(labels) FROM observations WHERE bucket IN "+list(buckets)+" GROUP BY labels",
+	return p.store.Each(ctx, "SELECT "+labelsID+", toString(labels) FROM observations WHERE bucket IN "+sink.List(buckets)+" GROUP BY labels",
 		[]any{&id, &encoded}, func() (err error) {
 			p.labelsByID[id], err = p.labels.Labels(encoded)
 			return err
@@ -125,7 +126,7 @@ func (p *pass) readTraces(ctx context.Context, clauses string, skip map[uint64]b
 		start, offset uint32
 		duration, id  uint64
 	)
-	err := p.store.each(ctx,
+	err := p.store.Each(ctx,
 		"SELECT toUInt32(bucket), trace, span, origin, parent, offset, duration, "+labelsID+", caller, failure FROM observations "+clauses+
 			" SETTINGS query_plan_execute_functions_after_sorting = 0",
 		[]any{&start, &o.Trace, &o.Span, &o.Origin, &o.Parent, &offset, &duration, &id, &o.Caller, &o.Failure},

@@ -1,21 +1,23 @@
-package sink
+package settle
 
 import (
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/mcp-faultline/faultline/sink"
 )
 
 // roundHours bounds how many hours one round rolls up.
 const roundHours = 48
 
 // rollUp rebuilds some of the marked hours from their buckets, and returns those hours' marks.
-func (r *round) rollUp(ctx context.Context, marks []mark) ([]mark, error) {
-	hours := distinct(marks, func(m mark) bucket { return m.bucket })
+func (r *round) rollUp(ctx context.Context, marks []sink.Mark) ([]sink.Mark, error) {
+	hours := distinct(marks, func(m sink.Mark) bucket { return m.Bucket })
 	hours = hours[max(0, len(hours)-roundHours):]
 	current := fmt.Sprintf(`grain = 5 AND (bucket, version) GLOBAL IN (
-		SELECT bucket, max(version) FROM commits WHERE grain = 5 AND toStartOfHour(bucket) IN %s GROUP BY bucket)`, list(hours))
+		SELECT bucket, max(version) FROM commits WHERE grain = 5 AND toStartOfHour(bucket) IN %s GROUP BY bucket)`, sink.List(hours))
 	names, err := r.cappedNames(ctx, hours, current)
 	if err != nil {
 		return nil, err
@@ -35,18 +37,18 @@ func (r *round) rollUp(ctx context.Context, marks []mark) ([]mark, error) {
 				sum(failures), sum(no_evidence), sum(unmatched), sum(blind), sum(no_server), sum(no_tool), sum(no_tenant), sum(no_client), sum(no_caller)
 			FROM source_versions WHERE %s GROUP BY ALL`, r.version, current),
 	} {
-		if err := r.store.Conn.Exec(r.store.pinned(ctx), statement); err != nil {
+		if err := r.store.Conn.Exec(r.store.Pinned(ctx), statement); err != nil {
 			return nil, err
 		}
 	}
-	marks = slices.DeleteFunc(marks, func(m mark) bool { return m.bucket < hours[0] })
-	return marks, r.insertCommits(ctx, grainHour, hours, func(bucket) extent { return extent{} })
+	marks = slices.DeleteFunc(marks, func(m sink.Mark) bool { return m.Bucket < hours[0] })
+	return marks, r.insertCommits(ctx, sink.GrainHour, hours, func(bucket) sink.Extent { return sink.Extent{} })
 }
 
 // cappedNames returns the dimensions as SQL, with those over their limit ranked as in capNames.
 func (r *round) cappedNames(ctx context.Context, hours []bucket, current string) (string, error) {
 	var most []uint64
-	err := r.store.Conn.QueryRow(r.store.pinned(ctx), fmt.Sprintf(
+	err := r.store.Conn.QueryRow(r.store.Pinned(ctx), fmt.Sprintf(
 		"SELECT maxForEach(names) FROM (SELECT [%s] AS names FROM call_versions WHERE %s GROUP BY toStartOfHour(bucket))",
 		dimensionList(func(d dimension) string { return "uniqExact(" + d.column + ")" }), current)).Scan(&most)
 	crowded := map[string]bool{}

@@ -1,4 +1,4 @@
-package sink
+package settle
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/pause"
+	"github.com/mcp-faultline/faultline/sink"
 )
 
 // Reclassify settles again, with this settler's rules, every bucket since the given
@@ -16,14 +17,14 @@ import (
 func (s *Settler) Reclassify(ctx context.Context, since time.Time, progress func(failures int, through time.Time)) error {
 	var buckets []bucket
 	var b bucket
-	err := s.store.each(ctx, fmt.Sprintf(`
+	err := s.store.Each(ctx, fmt.Sprintf(`
 		SELECT DISTINCT toUInt32(bucket) AS start FROM failure_versions
 		WHERE bucket >= greatest(%d, (SELECT toUInt32(max(sealed_before)) FROM seals)) ORDER BY start`, observation.BucketAt(since)),
 		[]any{(*uint32)(&b)}, func() error { buckets = append(buckets, b); return nil })
 	if err != nil {
 		return err
 	}
-	var hours []mark
+	var hours []sink.Mark
 	for len(buckets) > 0 {
 		r := &round{Settler: s, tallies: map[bucket]*tally{}}
 		if err := r.begin(ctx); err != nil {
@@ -42,14 +43,14 @@ func (s *Settler) Reclassify(ctx context.Context, since time.Time, progress func
 			return err
 		}
 		marks := r.hourMarks()
-		if err := s.store.insertMarks(ctx, marks); err != nil {
+		if err := s.store.InsertMarks(ctx, marks); err != nil {
 			return err
 		}
 		hours = append(hours, marks...)
 		progress(int(r.failures.Load()), next[len(next)-1].Time())
 	}
 	// The marks are there in case this is interrupted; a settler clears them later.
-	for hours = slices.DeleteFunc(hours, func(m mark) bool { return time.Since(m.bucket.Time()) < time.Hour }); len(hours) > 0; {
+	for hours = slices.DeleteFunc(hours, func(m sink.Mark) bool { return time.Since(m.Bucket.Time()) < time.Hour }); len(hours) > 0; {
 		r := &round{Settler: s}
 		if err := r.begin(ctx); err != nil {
 			return err
@@ -60,6 +61,6 @@ func (s *Settler) Reclassify(ctx context.Context, since time.Time, progress func
 		}
 		hours = hours[:len(hours)-len(done)]
 	}
-	pause.For(ctx, readDelay)
+	pause.For(ctx, sink.ReadDelay)
 	return ctx.Err()
 }

@@ -1,4 +1,4 @@
-package sink
+package settle
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/sink"
 )
 
 // Other stands, in the counts, for the names that a period has no room for.
@@ -57,7 +58,7 @@ func (r *round) capNames(ctx context.Context, b bucket, t *tally) error {
 			continue
 		}
 		var name string
-		err := r.store.each(ctx, provenNames(d, b, b), []any{&name}, func() error {
+		err := r.store.Each(ctx, provenNames(d, b, b), []any{&name}, func() error {
 			if rank[name] > 0 {
 				rank[name] |= succeeded
 			}
@@ -81,7 +82,7 @@ func (r *round) capNames(ctx context.Context, b bucket, t *tally) error {
 // provenNames selects the names that had a success from a day before first until last.
 func provenNames(d dimension, first, last bucket) string {
 	return fmt.Sprintf("SELECT DISTINCT %s FROM calls(since = %d, until = %d, step = 0) WHERE category = 'ok'",
-		d.column, max(first.Hour(), 86400)-86400, last+grainHour)
+		d.column, max(first.Hour(), 86400)-86400, last+sink.GrainHour)
 }
 
 func (t *tally) fold(d dimension, kept map[string]uint64) {

@@ -1,4 +1,4 @@
-package sink
+package settle
 
 import (
 	"context"
@@ -6,12 +6,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/calls"
 )
 
 // The limits of package calls, in seconds.
 const (
-	margin  = calls.Margin/1e6 + grainBucket
+	margin  = calls.Margin/1e6 + sink.GrainBucket
 	longest = calls.Longest / 1e6
 )
 
@@ -26,16 +27,16 @@ func (r *round) loadExtents(ctx context.Context, buckets []bucket) error {
 	for _, b := range buckets {
 		hours = append(hours, max(b, longest+margin)-longest-margin, b+longest+margin)
 	}
-	around := "grain = 5 AND toStartOfHour(bucket) IN " + list(distinct(hours, bucket.Hour))
-	r.extents = map[bucket]extent{}
+	around := "grain = 5 AND toStartOfHour(bucket) IN " + sink.List(distinct(hours, bucket.Hour))
+	r.extents = map[bucket]sink.Extent{}
 	for _, query := range []string{
 		"SELECT toUInt32(bucket), cost, toUInt32(reach), has_lines FROM marks WHERE " + around + " GROUP BY bucket, name, cost, reach, has_lines HAVING sum(pending) > 0",
 		"SELECT toUInt32(bucket), argMax(cost, version), toUInt32(max(reach)), max(has_lines) FROM commits WHERE " + around + " GROUP BY bucket",
 	} {
 		var b bucket
-		var e extent
-		err := r.store.each(ctx, query, []any{(*uint32)(&b), &e.cost, &e.reach, &e.hasLines}, func() error {
-			e.add(r.extents[b])
+		var e sink.Extent
+		err := r.store.Each(ctx, query, []any{(*uint32)(&b), &e.Cost, &e.Reach, &e.HasLines}, func() error {
+			e.Add(r.extents[b])
 			r.extents[b] = e
 			return nil
 		})
@@ -53,10 +54,10 @@ func (r *round) relatives(ctx context.Context, buckets []bucket) ([]bucket, erro
 	for _, b := range buckets {
 		from, _ := slices.BinarySearch(known, max(b, longest+margin)-longest-margin)
 		for _, other := range known[from:] {
-			if uint32(other) > max(r.extents[b].reach, uint32(b))+margin {
+			if uint32(other) > max(r.extents[b].Reach, uint32(b))+margin {
 				break
 			}
-			if r.extents[other].reach+margin >= uint32(b) {
+			if r.extents[other].Reach+margin >= uint32(b) {
 				related[other] = true
 			}
 		}
@@ -64,22 +65,22 @@ func (r *round) relatives(ctx context.Context, buckets []bucket) ([]bucket, erro
 	if r.hasUntimed {
 		// An untimed event's copies, and the span that it names, can be anywhere.
 		queries := []string{
-			`SELECT DISTINCT toUInt32(bucket) FROM untimed WHERE trace GLOBAL IN (SELECT trace FROM observations WHERE bucket IN ` + list(buckets) + `)`,
+			`SELECT DISTINCT toUInt32(bucket) FROM untimed WHERE trace GLOBAL IN (SELECT trace FROM observations WHERE bucket IN ` + sink.List(buckets) + `)`,
 		}
 		var naming uint64
-		namers := "FROM untimed WHERE names_span AND bucket IN " + list(buckets)
-		if err := r.store.Conn.QueryRow(r.store.pinned(ctx), "SELECT count() "+namers).Scan(&naming); err != nil {
+		namers := "FROM untimed WHERE names_span AND bucket IN " + sink.List(buckets)
+		if err := r.store.Conn.QueryRow(r.store.Pinned(ctx), "SELECT count() "+namers).Scan(&naming); err != nil {
 			return nil, err
 		}
 		if naming > 0 {
 			queries = append(queries, fmt.Sprintf(`
 				SELECT DISTINCT toUInt32(bucket)
 				FROM (SELECT bucket, trace FROM observations WHERE bucket <= %d ORDER BY bucket DESC LIMIT %d)
-				WHERE trace GLOBAL IN (SELECT trace %s)`, slices.Max(buckets)+grainHour, lookBack, namers))
+				WHERE trace GLOBAL IN (SELECT trace %s)`, slices.Max(buckets)+sink.GrainHour, lookBack, namers))
 		}
 		for _, query := range queries {
 			var b bucket
-			if err := r.store.each(ctx, query, []any{(*uint32)(&b)}, func() error { related[b] = true; return nil }); err != nil {
+			if err := r.store.Each(ctx, query, []any{(*uint32)(&b)}, func() error { related[b] = true; return nil }); err != nil {
 				return nil, err
 			}
 		}
@@ -96,16 +97,16 @@ func (r *round) crossingTraces(ctx context.Context, buckets []bucket) (traces ma
 	if err != nil || len(buckets)+len(relatives) == 1 {
 		return nil, nil, err
 	}
-	rows := "SELECT trace, bucket FROM observations WHERE bucket IN " + list(buckets)
+	rows := "SELECT trace, bucket FROM observations WHERE bucket IN " + sink.List(buckets)
 	if len(relatives) > 0 {
 		rows += fmt.Sprintf(" UNION ALL SELECT trace, bucket FROM observations WHERE bucket IN %s AND trace %s (SELECT trace FROM observations WHERE bucket IN %s)",
-			list(relatives), r.store.in(), list(buckets))
+			sink.List(relatives), r.store.In(), sink.List(buckets))
 	}
 	traces = map[uint64]bool{}
 	ranges := map[[2]bucket]bool{}
 	var trace uint64
 	var span [2]bucket
-	err = r.store.each(ctx, "SELECT trace, toUInt32(min(bucket)) AS first, toUInt32(max(bucket)) AS last FROM ("+rows+") GROUP BY trace HAVING first != last",
+	err = r.store.Each(ctx, "SELECT trace, toUInt32(min(bucket)) AS first, toUInt32(max(bucket)) AS last FROM ("+rows+") GROUP BY trace HAVING first != last",
 		[]any{&trace, (*uint32)(&span[0]), (*uint32)(&span[1])}, func() error {
 			traces[trace], ranges[span] = true, true
 			return nil

@@ -1,10 +1,11 @@
-package sink
+package settle
 
 import (
 	"context"
 	"slices"
 
 	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/calls"
 )
 
@@ -27,8 +28,8 @@ type loggedTool struct {
 func (p *pass) findAccessLogs(ctx context.Context, buckets []bucket) error {
 	var around []bucket
 	for _, b := range buckets {
-		if p.extents[b-grainBucket].hasLines || p.extents[b].hasLines || p.extents[b+grainBucket].hasLines {
-			around = append(around, b-grainBucket, b, b+grainBucket)
+		if p.extents[b-sink.GrainBucket].HasLines || p.extents[b].HasLines || p.extents[b+sink.GrainBucket].HasLines {
+			around = append(around, b-sink.GrainBucket, b, b+sink.GrainBucket)
 		}
 	}
 	if len(around) == 0 {
@@ -41,10 +42,10 @@ func (p *pass) findAccessLogs(ctx context.Context, buckets []bucket) error {
 		encoded            string
 		complete           bool
 	)
-	err := p.store.each(ctx, `
+	err := p.store.Each(ctx, `
 		SELECT toUInt32(bucket), labels, min(offset), max(offset),
 			toBool(splitByChar('\t', labels)[1] GLOBAL IN (SELECT source FROM complete_sources))
-		FROM observations WHERE bucket IN `+list(slices.Compact(slices.Sorted(slices.Values(around))))+`
+		FROM observations WHERE bucket IN `+sink.List(slices.Compact(slices.Sorted(slices.Values(around))))+`
 			AND (span = 0 OR splitByChar('\t', labels)[3] = 'span')
 		GROUP BY bucket, labels`,
 		[]any{&start, &encoded, &first, &last, &complete},
@@ -56,8 +57,8 @@ func (p *pass) findAccessLogs(ctx context.Context, buckets []bucket) error {
 				spans = append(spans, l)
 			// A log that leaves out successes cannot stand in for spans.
 			case !l.Traits.Has(observation.FailuresOnly|observation.Uncounted) && (complete || !l.MayOmitSuccesses()):
-				edges := bucketsAround(int64(start)*1e6+int64(first), int64(start)*1e6+int64(last))
-				for b := edges[0]; b <= edges[1]; b += grainBucket {
+				edges := sink.BucketsAround(int64(start)*1e6+int64(first), int64(start)*1e6+int64(last))
+				for b := edges[0]; b <= edges[1]; b += sink.GrainBucket {
 					key := loggedTool{b, l.Tool}
 					if !slices.Contains(p.log.logged[key], l) {
 						p.log.logged[key] = append(p.log.logged[key], l)

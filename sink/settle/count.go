@@ -1,4 +1,4 @@
-package sink
+package settle
 
 import (
 	"context"
@@ -17,7 +17,7 @@ func (p *pass) tallyTrace(ctx context.Context, trace []observation.Observation) 
 		if t == nil {
 			continue
 		}
-		if t.include(o); crosses {
+		if t.Include(o); crosses {
 			ours = extend(ours, o)
 		}
 	}

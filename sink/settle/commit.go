@@ -1,0 +1,124 @@
+package settle
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/sink"
+)
+
+// commit writes the round's tallies, and then makes them visible.
+func (r *round) commit(ctx context.Context) error {
+	buckets := slices.Sorted(maps.Keys(r.tallies))
+	var callRows []callRow
+	var sourceRows []sourceRow
+	for _, b := range buckets {
+		t := r.tallies[b]
+		if err := r.capNames(ctx, b, t); err != nil {
+			return err
+		}
+		for key, n := range t.calls {
+			callRows = append(callRows, callRow{b, key, n})
+		}
+		for key, n := range t.sources {
+			sourceRows = append(sourceRows, sourceRow{b, key, n})
+		}
+	}
+	if err := errors.Join(r.insertCalls(ctx, callRows), r.insertSources(ctx, sourceRows)); err != nil {
+		return err
+	}
+	return r.insertCommits(ctx, sink.GrainBucket, buckets, func(b bucket) sink.Extent { return r.tallies[b].Extent })
+}
+
+func (r *round) insertCommits(ctx context.Context, grain uint16, periods []bucket, extentOf func(bucket) sink.Extent) error {
+	// Partitions are dropped after the seal has moved. So if it has not, nothing
+	// that this round read was half gone.
+	sealed, err := r.store.SealedBefore(ctx)
+	if err != nil {
+		return err
+	}
+	if observation.BucketAt(sealed) > periods[0] {
+		return errors.New("retention overtook this round")
+	}
+	return r.store.Insert(ctx, "commits", len(periods),
+		sink.Constant("grain", grain), sink.Constant("version", r.version),
+		sink.ColumnOf("bucket", periods, func(b *bucket) int64 { return int64(*b) }),
+		sink.ColumnOf("cost", periods, func(b *bucket) uint64 { return extentOf(*b).Cost }),
+		sink.ColumnOf("reach", periods, func(b *bucket) int64 { return int64(max(extentOf(*b).Reach, uint32(*b))) }),
+		sink.ColumnOf("has_lines", periods, func(b *bucket) bool { return extentOf(*b).HasLines }))
+}
+
+func nameColumns[Row any](rows []Row, names func(*Row) *observation.Names) []sink.Column {
+	return []sink.Column{
+		sink.ColumnOf("environment", rows, func(r *Row) string { return names(r).Environment }),
+		sink.ColumnOf("gateway", rows, func(r *Row) string { return names(r).Gateway }),
+		sink.ColumnOf("server", rows, func(r *Row) string { return names(r).Server }),
+		sink.ColumnOf("method", rows, func(r *Row) string { return names(r).Method }),
+		sink.ColumnOf("tool", rows, func(r *Row) string { return names(r).Tool }),
+		sink.ColumnOf("tenant", rows, func(r *Row) string { return names(r).Tenant }),
+		sink.ColumnOf("client", rows, func(r *Row) string { return names(r).Client }),
+		sink.ColumnOf("credential", rows, func(r *Row) string { return names(r).Credential }),
+	}
+}
+
+type callRow struct {
+	bucket bucket
+	series
+	*counts
+}
+
+func (r *round) insertCalls(ctx context.Context, rows []callRow) error {
+	type row = callRow
+	return r.store.Insert(ctx, "call_versions", len(rows), append(
+		nameColumns(rows, func(c *row) *observation.Names { return &c.Names }),
+		sink.Constant("grain", uint16(sink.GrainBucket)), sink.Constant("version", r.version),
+		sink.ColumnOf("bucket", rows, func(c *row) int64 { return int64(c.bucket) }),
+		sink.ColumnOf("source", rows, func(c *row) string { return c.source }),
+		sink.ColumnOf("emitter", rows, func(c *row) string { return c.emitter }),
+		sink.ColumnOf("event_source", rows, func(c *row) string { return c.eventSource }),
+		sink.ColumnOf("category", rows, func(c *row) string { return string(c.category) }),
+		sink.ColumnOf("disposition", rows, func(c *row) string { return string(c.disposition) }),
+		sink.ColumnOf("owner", rows, func(c *row) string { return string(c.owner) }),
+		sink.ColumnOf("basis", rows, func(c *row) string { return string(c.basis) }),
+		sink.ColumnOf("status", rows, func(c *row) uint16 { return c.status }),
+		sink.ColumnOf("blind", rows, func(c *row) bool { return c.blind }),
+		sink.ColumnOf("calls", rows, func(c *row) float64 { return c.calls }),
+		sink.ColumnOf("seen", rows, func(c *row) uint64 { return c.seen }),
+		sink.ColumnOf("rated", rows, func(c *row) float64 { return c.rated }),
+		sink.ColumnOf("latency_bins", rows, func(c *row) []uint8 { return c.latencyBins }),
+		sink.ColumnOf("latency_calls", rows, func(c *row) []float32 { return c.latencyCalls }))...)
+}
+
+type sourceRow struct {
+	bucket bucket
+	sourceKey
+	*sourceCounts
+}
+
+func (r *round) insertSources(ctx context.Context, rows []sourceRow) error {
+	type row = sourceRow
+	return r.store.Insert(ctx, "source_versions", len(rows),
+		sink.Constant("grain", uint16(sink.GrainBucket)), sink.Constant("version", r.version),
+		sink.ColumnOf("bucket", rows, func(s *row) int64 { return int64(s.bucket) }),
+		sink.ColumnOf("source", rows, func(s *row) string { return s.source }),
+		sink.ColumnOf("emitter", rows, func(s *row) string { return s.emitter }),
+		sink.ColumnOf("signal", rows, func(s *row) string { return string(s.signal) }),
+		sink.ColumnOf("environment", rows, func(s *row) string { return s.environment }),
+		sink.ColumnOf("rating", rows, func(s *row) string { return s.rating }),
+		sink.ColumnOf("last_seen", rows, func(s *row) int64 { return s.lastSeen }),
+		sink.ColumnOf("seen", rows, func(s *row) uint64 { return s.seen }),
+		sink.ColumnOf("weight", rows, func(s *row) float64 { return s.weight }),
+		sink.ColumnOf("uncounted", rows, func(s *row) uint64 { return s.uncounted }),
+		sink.ColumnOf("failures", rows, func(s *row) uint64 { return s.failures }),
+		sink.ColumnOf("no_evidence", rows, func(s *row) uint64 { return s.noEvidence }),
+		sink.ColumnOf("unmatched", rows, func(s *row) uint64 { return s.unmatched }),
+		sink.ColumnOf("blind", rows, func(s *row) uint64 { return s.blind }),
+		sink.ColumnOf("no_server", rows, func(s *row) uint64 { return s.noServer }),
+		sink.ColumnOf("no_tool", rows, func(s *row) uint64 { return s.noTool }),
+		sink.ColumnOf("no_tenant", rows, func(s *row) uint64 { return s.noTenant }),
+		sink.ColumnOf("no_client", rows, func(s *row) uint64 { return s.noClient }),
+		sink.ColumnOf("no_caller", rows, func(s *row) uint64 { return s.noCaller }))
+}

@@ -1,0 +1,70 @@
+package settle
+
+import (
+	"context"
+	"strings"
+
+	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/calls"
+)
+
+// failureBatch bounds memory in an outage. Rows are invisible until the commit.
+const failureBatch = 16384
+
+type failureRow struct {
+	root     observation.Observation
+	reporter *observation.Labels
+	observation.Names
+	caller string
+	weight float64
+	span   uint64
+	*calls.Cause
+}
+
+func newFailureRow(c *calls.Call) failureRow {
+	return failureRow{*c.Root, c.Reporter.Labels, c.Names, c.Caller, c.Weight, c.Cause.Witness.Span, c.Cause}
+}
+
+func (p *pass) flushFailures(ctx context.Context) error {
+	type row = failureRow
+	rows := p.failed
+	p.failed = p.failed[:0]
+	p.failures.Add(int64(len(rows)))
+	return p.store.Insert(ctx, "failure_versions", len(rows), append(
+		nameColumns(rows, func(f *row) *observation.Names { return &f.Names }),
+		sink.Constant("version", p.version),
+		sink.ColumnOf("bucket", rows, func(f *row) int64 { return int64(f.root.Bucket()) }),
+		sink.ColumnOf("offset", rows, func(f *row) uint32 { return sink.OffsetOf(&f.root) }),
+		sink.ColumnOf("duration", rows, func(f *row) uint64 { return sink.DurationOf(&f.root) }),
+		sink.ColumnOf("source", rows, func(f *row) string { return f.reporter.Source }),
+		sink.ColumnOf("emitter", rows, func(f *row) string { return f.reporter.Emitter }),
+		sink.ColumnOf("caller", rows, func(f *row) string { return f.caller }),
+		sink.ColumnOf("weight", rows, func(f *row) float64 { return f.weight }),
+		sink.ColumnOf("category", rows, func(f *row) string { return string(f.Category) }),
+		sink.ColumnOf("disposition", rows, func(f *row) string { return string(f.Disposition) }),
+		sink.ColumnOf("action", rows, func(f *row) string { return string(f.Action) }),
+		sink.ColumnOf("owner", rows, func(f *row) string { return string(f.Owner) }),
+		sink.ColumnOf("basis", rows, func(f *row) string { return string(f.Basis) }),
+		sink.ColumnOf("guessed", rows, func(f *row) bool { return f.Guessed }),
+		sink.ColumnOf("dialect", rows, func(f *row) string { return f.Dialect }),
+		sink.ColumnOf("status", rows, func(f *row) uint16 { return uint16(f.Status) }),
+		sink.ColumnOf("rpc_code", rows, func(f *row) *int64 {
+			if f.RPCCode == nil {
+				return nil
+			}
+			return new(int64(*f.RPCCode))
+		}),
+		sink.ColumnOf("retry_after_seconds", rows, func(f *row) *float64 { return f.RetryAfterSeconds }),
+		sink.ColumnOf("message", rows, func(f *row) string { return f.Message }),
+		sink.ColumnOf("template", rows, func(f *row) string { return f.Template }),
+		sink.ColumnOf("fingerprint", rows, func(f *row) string { return f.Fingerprint }),
+		sink.ColumnOf("hint", rows, func(f *row) string { return f.Hint }),
+		sink.ColumnOf("request_id", rows, func(f *row) string { return f.Details.RequestID }),
+		sink.ColumnOf("required_scope", rows, func(f *row) string { return f.Details.RequiredScope }),
+		sink.ColumnOf("required_addon", rows, func(f *row) string { return f.Details.RequiredAddon }),
+		sink.ColumnOf("fields", rows, func(f *row) string { return strings.Join(f.Details.Fields, ", ") }),
+		sink.ColumnOf("idempotent_replay", rows, func(f *row) bool { return f.Details.IdempotentReplay }),
+		sink.ColumnOf("trace_id", rows, func(f *row) []byte { return f.TraceID[:] }),
+		sink.ColumnOf("span", rows, func(f *row) uint64 { return f.span }))...)
+}
