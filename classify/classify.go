@@ -13,7 +13,7 @@
 package classify
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -36,7 +36,7 @@ type Classifier struct {
 // Classify returns the verdict on one call.
 func (c *Classifier) Classify(e Evidence) Verdict {
 	if e.Succeeded() {
-		return Verdict{Category: OK, Disposition: DispositionOK}
+		return Verdict{Category: OK, Disposition: DispositionOK, Confidence: 1}
 	}
 	e = e.bounded()
 	t := c.trials.Get().(*trial)
@@ -57,15 +57,13 @@ func (c *Classifier) decide(t *trial, e *Evidence) (int32, guess) {
 
 func (c *Classifier) verdict(t *trial, winner int32, g guess) Verdict {
 	v := Verdict{Category: Unknown, Basis: BasisNone, Status: t.status, Details: t.details}
-	deciding := -1
 	if winner >= 0 {
 		r, m := &c.rules[winner], &t.marks[winner]
 		v.Category, v.Basis = r.Category, r.basis(m)
-		if r.hasWording() {
-			deciding = m.passage
-		}
+		v.Confidence = min(1, 0.6+math.Round(float64(m.score)/2)/100)
 	} else if g.category != "" && g.category != Unknown {
 		v.Category, v.Basis, v.Guessed = g.category, BasisText, true
+		v.Confidence = math.Round(float64(g.probability)*85) / 100
 	}
 	if v.Category == Unknown {
 		v.Basis = BasisNone
@@ -76,10 +74,13 @@ func (c *Classifier) verdict(t *trial, winner int32, g guess) Verdict {
 	if len(t.rpcCodes) > 0 {
 		v.RPCCode = new(t.rpcCodes[0])
 	}
-	isLimit := v.Category == RateLimited || v.Category == QuotaExhausted
-	if t.waitSource > waitReset || t.waitSource == waitReset && isLimit {
+	if t.waitSource > waitReset {
 		v.RetryAfterSeconds = new(t.wait)
+	} else if t.waitSource == waitReset {
+		v.reset = new(t.wait)
 	}
+	v.Stated, v.idempotent = t.stated(), t.signals&signalIdempotent != 0
+	v.Settled = v.Stated != ""
 	if v.Category != InsufficientScope {
 		v.Details.RequiredScope = "" // a challenge names the scopes to ask for whatever went wrong
 	}
@@ -90,8 +91,9 @@ func (c *Classifier) verdict(t *trial, winner int32, g guess) Verdict {
 	} else if len(t.passages) > 0 {
 		v.Dialect = "text"
 	}
-	c.advise(&v, t, winner)
-	c.describe(&v, t, deciding)
+	c.amend(&v, t, winner)
+	v.advise()
+	c.describe(&v, t)
 	return v
 }
 
@@ -105,37 +107,4 @@ func (r *rule) basis(m *mark) Basis {
 		return BasisStatus
 	}
 	return BasisCode
-}
-
-// advise fills in what follows from the category, where no rule overrules it.
-func (c *Classifier) advise(v *Verdict, t *trial, winner int32) {
-	for _, i := range t.matched {
-		if r := &c.rules[i]; i == winner || r.amends(v.Category) {
-			v.Disposition, v.Action = cmp.Or(v.Disposition, r.Disposition), cmp.Or(v.Action, r.Action)
-			v.Owner, v.Hint = cmp.Or(v.Owner, r.Owner), cmp.Or(v.Hint, r.Hint)
-		}
-	}
-	d := v.Category.definition()
-	action, advice := d.action, d.advice
-	v.Disposition = cmp.Or(v.Disposition, d.disposition)
-	switch v.Disposition {
-	case d.disposition:
-		if action == ActionVerifyThenRetry && t.signals&signalIdempotent != 0 {
-			action, advice = ActionBackoff, "Retry with backoff and the same idempotency key."
-		}
-	case Retryable:
-		action, advice = ActionBackoff, "Retry with backoff."
-	case Benign:
-		action, advice = ActionNone, ""
-	default:
-		action, advice = ActionInvestigate, "Do not retry before the cause is known."
-	}
-	if v.Hint == "" && v.RetryAfterSeconds != nil && (action == ActionWait || action == ActionBackoff) {
-		advice = "Wait " + time.Duration(*v.RetryAfterSeconds*float64(time.Second)).Round(time.Millisecond).String() + ", then retry."
-	}
-	v.Action, v.Owner, v.Hint = cmp.Or(v.Action, action), cmp.Or(v.Owner, d.owner), cmp.Or(v.Hint, advice)
-}
-
-func (r *rule) amends(category Category) bool {
-	return r.Category == "" && (len(r.For) == 0 || slices.Contains(r.For, category))
 }

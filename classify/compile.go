@@ -94,7 +94,7 @@ func (c *Classifier) add(written Rule, vendors map[string][]string) error {
 		return err
 	}
 	index := int32(len(c.rules))
-	r := rule{Rule: written, vendorServers: vendors[written.Vendor], outright: written.file == "" && written.Weight == 0}
+	r := rule{Rule: written, vendorServers: vendors[written.Vendor], outright: written.isUsers() && written.Weight == 0}
 	for _, condition := range r.When {
 		name, negated := strings.CutPrefix(condition, "not ")
 		bit := slices.Index(signalNames, name)

@@ -82,7 +82,7 @@ type ExampleResult struct {
 func (c *Classifier) TestExamples() []ExampleResult {
 	var results []ExampleResult
 	for i := range c.rules {
-		if c.rules[i].file == "" {
+		if c.rules[i].isUsers() {
 			results = append(results, c.testRule(int32(i))...)
 		}
 	}

@@ -60,11 +60,7 @@ func (c *Classifier) Explain(e Evidence) Explanation {
 	for _, p := range t.passages {
 		x.Passages = append(x.Passages, Passage{[]string{"message", "code", "aside", "class"}[p.role], tidy(p.text)})
 	}
-	for bit, name := range signalNames {
-		if t.signals&(1<<bit) != 0 {
-			x.Signals = append(x.Signals, name)
-		}
-	}
+	x.Signals = t.signals.names()
 	for _, i := range t.matched {
 		r, m := &c.rules[i], t.marks[i]
 		if r.Category == "" && !r.amends(x.Verdict.Category) {

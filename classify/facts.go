@@ -50,6 +50,15 @@ var signalNames = []string{
 	"input_required", "payment_asked", "payment_offered", "idempotent", "over_allowance", "stack_trace",
 }
 
+func (s signal) names() (names []string) {
+	for bit, name := range signalNames {
+		if s&(1<<bit) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // A role is what a passage is to the error.
 type role uint8
 

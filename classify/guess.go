@@ -110,7 +110,7 @@ func (c *Classifier) gather(t *trial) {
 // and one that knows more of the call than the text that the model learnt from.
 func (r *rule) isBeyondModel() bool {
 	const fromText = signalNoStatus | signalStackTrace | signalFieldErrors
-	return r.file == "" || r.Category.Disposition() == Benign || r.Vendor != "" ||
+	return r.isUsers() || r.Category.Disposition() == Benign || r.Vendor != "" ||
 		len(r.Method)+len(r.HTTPMethod)+len(r.Field) > 0 || r.required&^fromText != 0 ||
 		len(r.Text)+len(r.With) > 0 && len(r.Status)+len(r.RPCCode) > 0
 }

@@ -14,8 +14,9 @@ import (
 const maxMessageParts = 4
 
 // describe fills in the message, its template and the fingerprint.
-func (c *Classifier) describe(v *Verdict, t *trial, deciding int) {
-	v.Message = t.message(deciding)
+// None of them depends on the category or the rule that won, so a new rule leaves a problem its id.
+func (c *Classifier) describe(v *Verdict, t *trial) {
+	v.Message = t.message()
 	b := c.phrases.AppendMasked(t.buffer[:0], v.Message)
 	switch {
 	case len(b) > 0:
@@ -28,16 +29,26 @@ func (c *Classifier) describe(v *Verdict, t *trial, deciding int) {
 		v.Template = head(string(b), MaxMessageBytes)
 	}
 	// The status is masked like any number, so it is hashed apart: a 402 is never a 429.
-	b = append(append(b[:len(v.Template)], 0), v.Category...)
-	b = strconv.AppendInt(b, int64(v.Status), 10)
+	b = strconv.AppendInt(append(b[:len(v.Template)], 0), int64(v.Status), 10)
+	if v.Template == "" {
+		b = t.appendSignals(b, signalToolResult|signalHTML|signalInputRequired|signalPaymentAsked|signalScopeNamed|signalAddonNamed)
+	}
 	var sum [8]byte
 	binary.BigEndian.PutUint64(sum[:], xxhash.Sum64(b))
 	t.buffer = hex.AppendEncode(b[:0], sum[:])
 	v.Fingerprint = string(t.buffer)
 }
 
-// message joins the innermost messages, after the one that decided if that lay further out.
-func (t *trial) message(deciding int) string {
+// appendSignals appends the names of those that hold, which are all that tells wordless failures apart.
+func (t *trial) appendSignals(dst []byte, among signal) []byte {
+	for _, name := range (t.signals & among).names() {
+		dst = append(append(dst, 0), name...)
+	}
+	return dst
+}
+
+// message joins the innermost messages.
+func (t *trial) message() string {
 	best := -1
 	for i := range t.passages {
 		if best < 0 || t.passages[i].rank() > t.passages[best].rank() {
@@ -51,7 +62,7 @@ func (t *trial) message(deciding int) string {
 	n, rank := 0, t.passages[best].rank()
 	for i := range t.passages {
 		p := &t.passages[i]
-		if p.rank() != rank && (i != deciding || p.role != roleMessage) {
+		if p.rank() != rank {
 			continue
 		}
 		if at := overlapping(parts[:n], p); at >= 0 {

@@ -125,6 +125,8 @@ func (r *Rule) source() string {
 
 func (r *Rule) title() string { return cmp.Or(r.Name, string(r.Category), "amendment") }
 
+func (r *Rule) isUsers() bool { return r.file == "" }
+
 func (r *Rule) hasWording() bool { return len(r.Text)+len(r.Code) > 0 }
 
 func (r *Rule) validate() error {

@@ -38,6 +38,14 @@ func (f *facts) noteWait(s string, unit time.Duration, source waitSource) {
 	}
 }
 
+// stated returns the disposition that the error gives itself, if any.
+func (f *facts) stated() Disposition {
+	if f.waitSource > waitReset {
+		return Retryable
+	}
+	return ""
+}
+
 // parseWait reads the duration, date or epoch at the start of s. A bare number is in the given unit.
 func parseWait(s string, unit time.Duration, now time.Time, units map[string]time.Duration) (seconds float64, ok bool) {
 	if date, ok := parseDate(s); ok {
