@@ -1,7 +1,12 @@
 package dashboards
 
-func causes() Dashboard {
-	const chosen = failed + ` AND {cause}`
+import "github.com/mcp-faultline/faultline/internal/query"
+
+func causes(o Options) Dashboard {
+	const chosen = query.Failed + ` AND {cause}`
+	ofFailures := func(condition string) string {
+		return query.Total(chosen+" AND "+condition) + ` / nullIf("Failures", 0)`
+	}
 	return Dashboard{
 		UID: Causes, Title: "Failure causes", Description: "Why tools fail, whom it hurts, and what to do about it.",
 		Filters: []string{CauseFilter, ProblemFilter},
@@ -9,20 +14,24 @@ func causes() Dashboard {
 			ID: "totals", Title: "Totals", Kind: Tiles, Width: 24,
 			Description: "Problems and callers are counted from single failures, which are kept for a shorter time than counts.",
 			SQL: `
-				SELECT "Failures", "Share of calls", "Problems", "Callers affected", "Cause unknown", "Cannot see tool errors"
+				SELECT "Failures", "Share of calls", "Problems", "Callers affected", "Cause known", "Cause likely", "Cause unknown", "Cannot see tool errors"
 				FROM (
-					SELECT sumIf(calls, ` + chosen + `) AS "Failures", ` + rate(chosen) + ` AS "Share of calls",
-						sumIf(calls, category = 'unknown' AND {cause}) / nullIf("Failures", 0) AS "Cause unknown",
-						sumIf(calls, ` + unseen + `) / nullIf(sum(calls), 0) AS "Cannot see tool errors"
+					SELECT ` + query.Total(chosen) + ` AS "Failures", ` + query.Rate(chosen) + ` AS "Share of calls",
+						` + ofFailures(query.Known) + ` AS "Cause known",
+						` + ofFailures(query.Likely) + ` AS "Cause likely",
+						` + ofFailures(`category = 'unknown'`) + ` AS "Cause unknown",
+						` + query.BlindShare + ` AS "Cannot see tool errors"
 					FROM {calls}) AS counts
 				CROSS JOIN (
-					SELECT uniqExact(fingerprint) AS "Problems", ` + callers + ` AS "Callers affected"
+					SELECT uniqExact(problem) AS "Problems", ` + callers + ` AS "Callers affected"
 					FROM {failures} AND ` + chosen + `) AS detail`,
 			Columns: []Column{
 				{Name: "Failures", Unit: Count, Note: "benign ones aside"},
 				{Name: "Share of calls", Unit: Share, Note: "failures-only sources aside"},
-				{Name: "Problems", Unit: Count, Note: "distinct fingerprints"},
+				{Name: "Problems", Unit: Count, Note: "one error on one server"},
 				{Name: "Callers affected", Unit: Count, Note: "users or sessions seen"},
+				{Name: "Cause known", Unit: Share, Colour: green, Note: "the cause is sure"},
+				{Name: "Cause likely", Unit: Share, Colour: orange, Note: "a best guess"},
 				{Name: "Cause unknown", Unit: Share, Colour: slate, Note: "of failures"},
 				{Name: "Cannot see tool errors", Unit: Share, Note: "of calls"},
 			},
@@ -34,33 +43,30 @@ func causes() Dashboard {
 			Series:      append(categories(), others),
 		}, {
 			ID: "causes", Title: "Causes", Kind: Table, Width: 12,
-			Description: "The commonest, with whether a retry can help and who has to act.",
+			Description: "The commonest, with whether a retry can help, who has to act, and the share that are sure.",
 			Empty:       noFailures,
 			SQL: `
-				SELECT category AS "Cause", disposition AS "Retry", owner AS "Owner", sum(calls) AS "Failures", "Failures" / sum("Failures") OVER () AS "Share"
+				SELECT category AS "Cause", disposition AS "Retry", owner AS "Owner", sum(calls) AS "Failures", "Failures" / sum("Failures") OVER () AS "Share",
+					if(category = 'unknown', NULL, sumIf(calls, ` + query.Known + `) / "Failures") AS "Sure"
 				FROM {calls} AND ` + chosen + `
 				GROUP BY category, disposition, owner ORDER BY "Failures" DESC, category LIMIT 8`,
 			Columns: []Column{
 				{Name: "Cause", Unit: Term, Link: linkTo(Causes, CauseFilter)}, {Name: "Retry", Unit: Term}, {Name: "Owner", Unit: Term},
-				{Name: "Failures", Unit: Count}, {Name: "Share", Unit: Share},
+				{Name: "Failures", Unit: Count}, {Name: "Share", Unit: Share}, {Name: "Sure", Unit: Share},
 			},
 		}, {
 			ID: "problems", Title: "Top problems", Kind: Table, Width: 24,
-			Description: "Ranked by callers affected, so that one looping agent does not lead. First seen looks back past the range, as far as single failures are kept.",
+			Description: "The 15 that hit the most callers, so that one looping agent does not lead, and the largest whose callers are not known. A new one has no earlier failure among those that are still kept.",
 			Empty:       noFailures,
 			SQL: `
-				SELECT "Problem", "Latest message", "Where", "Cause", "Callers", "Failures", "First seen", "Owner", "What to do"
-				FROM (SELECT fingerprint, toDateTime(min(time)) AS "First seen" FROM {failures ever} GROUP BY fingerprint) AS history
-				JOIN (
-					SELECT fingerprint AS "Problem", argMax(message, time) AS "Latest message", ` + where + ` AS "Where",
-						argMax(category, time) AS "Cause", ` + callers + ` AS "Callers", sum(weight) AS "Failures",
-						argMax(owner, time) AS "Owner", argMax(hint, time) AS "What to do"
-					FROM {failures} AND ` + chosen + `
-					GROUP BY fingerprint ORDER BY "Callers" DESC, "Failures" DESC, fingerprint LIMIT 15) AS top ON fingerprint = "Problem"
-				ORDER BY "Callers" DESC, "Failures" DESC, "Problem"`,
+				SELECT problem AS "Problem", message AS "Latest message", ` + whereProblem + ` AS "Where", category AS "Cause", ` + doubt + ` AS "Doubt",
+					nullIf(callers, 0) AS "Callers", failed AS "Failures", toDateTime(first_seen) AS "First seen", if(is_new, 'new', '') AS "New",
+					owner AS "Owner", hint AS "What to do"
+				FROM {problems} WHERE ` + query.Listed(15) + ` ORDER BY place`,
 			Columns: []Column{
-				{Name: "Problem", Unit: ID, Link: toFailures}, {Name: "Latest message", Unit: Message}, {Name: "Where", Unit: Prose}, {Name: "Cause", Unit: Term},
-				{Name: "Callers", Unit: Count}, {Name: "Failures", Unit: Count}, {Name: "First seen", Unit: Time},
+				{Name: "Problem", Unit: ID, Link: toFailures}, {Name: "Latest message", Unit: Message}, {Name: "Where", Unit: Prose},
+				{Name: "Cause", Unit: Term}, {Name: "Doubt", Unit: Caveat},
+				{Name: "Callers", Unit: Count}, {Name: "Failures", Unit: Count}, {Name: "First seen", Unit: Time}, {Name: "New", Unit: Caveat},
 				{Name: "Owner", Unit: Term}, {Name: "What to do", Unit: Prose},
 			},
 		}, {
@@ -94,7 +100,7 @@ func causes() Dashboard {
 				{Name: "Time", Unit: Time}, {Name: "Server"}, {Name: "Tool"}, {Name: "Tenant"}, {Name: "Cause", Unit: Term},
 				{Name: "Message", Unit: Message}, {Name: "Request id", Unit: ID}, {Name: "Trace id", Unit: ID},
 			},
-		}, blindSpots()},
+		}, blindSpots(o)},
 	}
 }
 
@@ -105,12 +111,18 @@ const where = `arrayStringConcat(arrayFilter(text -> text != '', [
 						if(uniqExact(server) = 1, any(server), format('{} servers', uniqExact(server))),
 						if(uniqExact(tool) = 1, any(tool), format('{} tools', uniqExact(tool)))]), ' / ')`
 
+// whereProblem is the same for a row of {problems}.
+const whereProblem = `arrayStringConcat(arrayFilter(text -> text != '', [server, if(tool_count > 1, format('{} tools', tool_count), top_tools[1])]), ' / ')`
+
+// doubt is empty where a cause is sure, or there is none.
+const doubt = `multiIf(sure OR category = 'unknown', '', runner_up = '', 'likely', concat('likely; or else ', runner_up))`
+
 func causesBy(columns, keys, chosen string) string {
 	return `
 				SELECT ` + columns + `, category AS "Cause", failures AS "Failures", failures_rated / nullIf(all_rated, 0) AS "Of its calls"
 				FROM (
 					SELECT ` + keys + `, category, sumIf(calls, ` + chosen + `) AS failures, nullIf(sumIf(rated, ` + chosen + `), 0) AS failures_rated,
-						sum(sumIf(rated, disposition != 'benign')) OVER (PARTITION BY ` + keys + `) AS all_rated
+						sum(` + query.RatedCalls + `) OVER (PARTITION BY ` + keys + `) AS all_rated
 					FROM {calls}
 					GROUP BY ` + keys + `, category)
 				WHERE failures > 0 ORDER BY failures DESC, ` + keys + `, category LIMIT 12`

@@ -3,6 +3,13 @@
 // To add a panel, add it to its dashboard's file and run go generate ./dashboards/...
 package dashboards
 
+import (
+	"slices"
+
+	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/query"
+)
+
 // The dashboards' uids, which links and alerts name them by.
 const (
 	Overview = "faultline-overview"
@@ -18,11 +25,18 @@ const (
 	PluginVersion = "4.20.0"
 )
 
-// All returns the dashboards, the overview first. The objective, which a server may have
-// its own of, is the share of calls that must not fail through the server or the operator.
-func All(objective float64, byServer map[string]float64) []Dashboard {
-	return []Dashboard{overview(objective, byServer), limits(), causes(), pipeline()}
+// Options are what the dashboards take from the configuration and the other stages.
+type Options struct {
+	// Objective is the share of calls that must not fail through the server or the operator.
+	Objective float64
+	// ServerObjectives holds those of the servers that have their own.
+	ServerObjectives map[string]float64
+	// Fixes says, for each emitter that can hide tool errors, how to see them.
+	Fixes map[string]string
 }
+
+// All returns the dashboards, the overview first.
+func All(o Options) []Dashboard { return []Dashboard{overview(o), limits(o), causes(o), pipeline(o)} }
 
 // A Dashboard is a page of panels.
 type Dashboard struct {
@@ -33,9 +47,9 @@ type Dashboard struct {
 }
 
 // SharedFilters narrow every dashboard. Each offers the names that those before it leave.
-var SharedFilters = []string{"environment", "gateway", "server", "tool", "tenant"}
+var SharedFilters = slices.DeleteFunc(slices.Clone(query.Filters), func(filter string) bool { return filter == observation.Source.Name })
 
-// The filters of the dashboard Causes. Problem is a fingerprint, and narrows only the single failures.
+// The filters of the dashboard Causes. Problem is a problem's id or a fingerprint, and narrows only the single failures.
 const (
 	CauseFilter   = "cause"
 	ProblemFilter = "problem"

@@ -1,5 +1,7 @@
 package dashboards
 
+import "github.com/mcp-faultline/faultline/internal/query"
+
 const (
 	// refused goes by cause, whatever the status: vendors send a spent balance as 429, and a rate limit as 403.
 	refused   = `category IN ('payment_required', 'rate_limited', 'quota_exhausted')`
@@ -7,20 +9,20 @@ const (
 	noRefusal = "No call was seen to be refused for payment, rate or quota."
 )
 
-func limits() Dashboard {
+func limits(o Options) Dashboard {
 	return Dashboard{
 		UID: Limits, Title: "402 and 429", Description: "Who is out of credit or over a limit, and how long they were told to wait.",
 		Panels: []Panel{{
 			ID: "totals", Title: "Totals", Kind: Tiles, Width: 24,
 			Description: "The first three count by cause, whatever the status. The statuses count whatever the cause, payment handshakes included.",
 			SQL: `
-				SELECT sumIf(calls, category = 'payment_required') AS "Payment required",
-					sumIf(calls, category = 'rate_limited') AS "Rate limited",
-					sumIf(calls, category = 'quota_exhausted') AS "Quota exhausted",
-					` + rate(refused) + ` AS "Share of calls",
+				SELECT ` + query.Total(`category = 'payment_required'`) + ` AS "Payment required",
+					` + query.Total(`category = 'rate_limited'`) + ` AS "Rate limited",
+					` + query.Total(`category = 'quota_exhausted'`) + ` AS "Quota exhausted",
+					` + query.Rate(refused) + ` AS "Share of calls",
 					sumIf(calls, status = 402) AS "Status 402",
 					sumIf(calls, status = 429) AS "Status 429",
-					sumIf(calls, ` + unseen + `) / nullIf(sum(calls), 0) AS "Cannot see tool errors"
+					` + query.BlindShare + ` AS "Cannot see tool errors"
 				FROM {calls}`,
 			Columns: []Column{
 				{Name: "Payment required", Unit: Count, Colour: red, Note: "waiting will not help"},
@@ -128,12 +130,12 @@ func limits() Dashboard {
 				{Name: "Repeated a fatal failure", Unit: Count}, {Name: "Retried before the wait", Unit: Count},
 				{Name: "Share wasted", Unit: Share}, {Name: "Caveat", Unit: Caveat},
 			},
-		}, blindSpots()},
+		}, blindSpots(o)},
 	}
 }
 
 var refusals = `sumIf(calls, category = 'payment_required') AS "Payment", sumIf(calls, category = 'rate_limited') AS "Rate",
-					sumIf(calls, category = 'quota_exhausted') AS "Quota", ` + rate(refused) + ` AS "Of its calls"`
+					sumIf(calls, category = 'quota_exhausted') AS "Quota", ` + query.Rate(refused) + ` AS "Of its calls"`
 
 func withRefusals(before []Column, after ...Column) []Column {
 	columns := append(before, Column{Name: "Payment", Unit: Count}, Column{Name: "Rate", Unit: Count}, Column{Name: "Quota", Unit: Count}, Column{Name: "Of its calls", Unit: Share})

@@ -8,16 +8,16 @@ import (
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
-func overview(general float64, byServer map[string]float64) Dashboard {
-	objective, wanted := fmt.Sprintf("%.6g%%", general*100), fmt.Sprint(general)
-	if len(byServer) > 0 {
+func overview(o Options) Dashboard {
+	objective, wanted := fmt.Sprintf("%.6g%%", o.Objective*100), fmt.Sprint(o.Objective)
+	if len(o.ServerObjectives) > 0 {
 		var cases string
-		for _, server := range slices.Sorted(maps.Keys(byServer)) {
-			cases += fmt.Sprintf("server = %s, %v, ", query.Quote(server), byServer[server])
+		for _, server := range slices.Sorted(maps.Keys(o.ServerObjectives)) {
+			cases += fmt.Sprintf("server = %s, %v, ", query.Quote(server), o.ServerObjectives[server])
 		}
 		objective, wanted = objective+" or a server's own", "multiIf("+cases+wanted+")"
 	}
-	budgetUsed := `sumIf(rated, ` + failed + ` AND owner IN ('server', 'operator')) / nullIf(sumIf(rated * (1 - ` + wanted + `), disposition != 'benign'), 0)`
+	budgetUsed := `sumIf(rated, ` + query.SpendsBudget + `) / nullIf(sumIf(rated * (1 - ` + wanted + `), ` + query.InRates + `), 0)`
 
 	return Dashboard{
 		UID: Overview, Title: "Overview", Description: "How many calls fail, whether a retry can help, and who has to act.",
@@ -25,13 +25,13 @@ func overview(general float64, byServer map[string]float64) Dashboard {
 			ID: "totals", Title: "Totals", Kind: Tiles, Width: 24,
 			Description: "Rates leave out benign calls and failures-only sources. The error budget is spent by failures that the server or the operator owns, against an objective of " + objective + ".",
 			SQL: `
-				SELECT sum(calls) AS "Calls",
-					sumIf(calls, ` + failed + `) AS "Failures",
-					` + rate(`disposition = 'retryable'`) + ` AS "Retryable",
-					` + rate(`disposition = 'fatal'`) + ` AS "Fatal",
-					` + rate(`disposition = 'unknown'`) + ` AS "Unknown",
+				SELECT ` + query.Total("true") + ` AS "Calls",
+					` + query.Total(query.Failed) + ` AS "Failures",
+					` + query.Rate(`disposition = 'retryable'`) + ` AS "Retryable",
+					` + query.Rate(`disposition = 'fatal'`) + ` AS "Fatal",
+					` + query.Rate(`disposition = 'unknown'`) + ` AS "Unknown",
 					` + budgetUsed + ` AS "Error budget used",
-					sumIf(calls, ` + unseen + `) / nullIf(sum(calls), 0) AS "Cannot see tool errors"
+					` + query.BlindShare + ` AS "Cannot see tool errors"
 				FROM {calls}`,
 			Columns: []Column{
 				{Name: "Calls", Unit: Count, Note: "weighted for sampling"},
@@ -48,9 +48,9 @@ func overview(general float64, byServer map[string]float64) Dashboard {
 			Empty:       "No call here counts towards rates.",
 			SQL: `
 				SELECT {period} AS period,
-					` + rate(`disposition = 'retryable'`) + ` AS retryable,
-					` + rate(`disposition = 'fatal'`) + ` AS fatal,
-					` + rate(`disposition = 'unknown'`) + ` AS unknown
+					` + query.Rate(`disposition = 'retryable'`) + ` AS retryable,
+					` + query.Rate(`disposition = 'fatal'`) + ` AS fatal,
+					` + query.Rate(`disposition = 'unknown'`) + ` AS unknown
 				FROM {calls by period}
 				GROUP BY period ORDER BY period WITH FILL STEP {step}`,
 			Series: dispositions,
@@ -58,7 +58,7 @@ func overview(general float64, byServer map[string]float64) Dashboard {
 			ID: "owners", Title: "Failures by who has to act", Kind: Bars, Width: 12, Unit: Count,
 			Description: "The caller is the model or agent; the account holds the key and the plan.",
 			Empty:       noFailures,
-			SQL:         stacked(`owner`, `{calls by period} AND `+failed),
+			SQL:         stacked(`owner`, `{calls by period} AND `+query.Failed),
 			Series:      owners,
 		}, {
 			ID: "calls", Title: "Calls", Kind: Bars, Width: 10, Unit: Count,
@@ -76,7 +76,7 @@ func overview(general float64, byServer map[string]float64) Dashboard {
 					WITH CAST(latency_calls * 100, 'Array(UInt64)') AS weights
 					SELECT {period} AS period,
 						arrayMap(ms -> if(ms > 0, ms, NULL), quantilesExactWeightedArrayIf(0.5, 0.95)(latency_ms, weights, disposition = 'ok')) AS good,
-						arrayMap(ms -> if(ms > 0, ms, NULL), quantilesExactWeightedArrayIf(0.5, 0.95)(latency_ms, weights, ` + failed + `)) AS bad
+						arrayMap(ms -> if(ms > 0, ms, NULL), quantilesExactWeightedArrayIf(0.5, 0.95)(latency_ms, weights, ` + query.Failed + `)) AS bad
 					FROM {calls by period}
 					GROUP BY period)
 				ORDER BY period WITH FILL STEP {step}`,
@@ -90,7 +90,7 @@ func overview(general float64, byServer map[string]float64) Dashboard {
 				FROM {calls by period}
 				GROUP BY period ORDER BY period WITH FILL STEP {step}`,
 			Series: []Series{{"burn", violet}, {"allowed", silver}},
-		}, blindSpots(), {
+		}, blindSpots(o), {
 			ID: "servers", Title: "Worst servers", Kind: Table, Width: 24,
 			Description: "The 15 with the most failures.",
 			Empty:       noCalls,
@@ -126,24 +126,24 @@ const (
 	noCalls    = "No calls."
 	noFailures = "No failure was seen."
 
-	mainCause = `arraySort((name, n) -> -n, (sumMapIf([toString(category)], [calls], ` + failed + `) AS causes).1, causes.2)[1] AS "Main cause"`
+	mainCause = `arraySort((name, n) -> -n, (sumMapIf([toString(category)], [calls], ` + query.Failed + `) AS causes).1, causes.2)[1] AS "Main cause"`
 )
 
-var outcomes = `sum(calls) AS "Calls", sumIf(calls, ` + failed + `) AS "Failures",
-					` + rate(`disposition = 'retryable'`) + ` AS "Retryable",
-					` + rate(`disposition = 'fatal'`) + ` AS "Fatal",
-					` + rate(`disposition = 'unknown'`) + ` AS "Unknown"`
+var outcomes = `sum(calls) AS "Calls", sumIf(calls, ` + query.Failed + `) AS "Failures",
+					` + query.Rate(`disposition = 'retryable'`) + ` AS "Retryable",
+					` + query.Rate(`disposition = 'fatal'`) + ` AS "Fatal",
+					` + query.Rate(`disposition = 'unknown'`) + ` AS "Unknown"`
 
 // blindSpots is on each dashboard whose figures would otherwise pass for complete.
-func blindSpots() Panel {
+func blindSpots(o Options) Panel {
 	return Panel{
 		ID: "blind", Title: "Cannot see tool errors", Kind: Notice, Width: 24,
 		Description: "These sources report a tool's error as a success, so the true figures may be worse than those on this page.",
 		Empty:       "Every source here can see tool errors.",
 		SQL: `
 				SELECT source AS "Source", emitter AS "Emitter", arrayStringConcat(groupArraySortedDistinct(5)(toString(server)), ', ') AS "Servers",
-					sum(calls) AS "Calls", ` + fixFor(`emitter`) + ` AS "To fix it"
-				FROM {calls} AND ` + unseen + `
+					sum(calls) AS "Calls", ` + lookUp(`emitter`, o.Fixes, "put faultline tap in front of the server") + ` AS "To fix it"
+				FROM {calls} AND ` + query.Blind + `
 				GROUP BY source, emitter ORDER BY "Calls" DESC, source LIMIT 20`,
 		Columns: []Column{{Name: "Source"}, {Name: "Emitter"}, {Name: "Servers"}, {Name: "Calls", Unit: Count}, {Name: "To fix it", Unit: Prose}},
 	}

@@ -1,6 +1,8 @@
 package dashboards
 
-func pipeline() Dashboard {
+import "github.com/mcp-faultline/faultline/internal/query"
+
+func pipeline(o Options) Dashboard {
 	const bySource = " Covers every method; of the filters, only the environment applies."
 	return Dashboard{
 		UID: Pipeline, Title: "Pipeline", Description: "Is the wiring right? What each source sends, and what it leaves out.",
@@ -8,21 +10,23 @@ func pipeline() Dashboard {
 			ID: "totals", Title: "Totals", Kind: Tiles, Width: 24,
 			Description: "Failures with no evidence want better telemetry; unmatched ones want a rule.",
 			SQL: `
-				SELECT "Sources", "Newest call", "Cause known", "No evidence", "Unmatched", "Cannot see tool errors"
+				SELECT "Sources", "Newest call", "Cause known", "Cause likely", "No evidence", "Unmatched", "Cannot see tool errors"
 				FROM (
 					SELECT uniqExact(source) AS "Sources", if(count() = 0, NULL, greatest({now} - max(last_seen), 0)) AS "Newest call"
 					FROM {sources}) AS wiring
 				CROSS JOIN (
-					WITH nullIf(sumIf(calls, ` + failed + `), 0) AS failures
-					SELECT sumIf(calls, ` + failed + ` AND basis NOT IN ('none', 'unmatched')) / failures AS "Cause known",
+					WITH nullIf(` + query.Total(query.Failed) + `, 0) AS failures
+					SELECT ` + query.Total(query.Known) + ` / failures AS "Cause known",
+						` + query.Total(query.Likely) + ` / failures AS "Cause likely",
 						sumIf(calls, basis = 'none') / failures AS "No evidence",
 						sumIf(calls, basis = 'unmatched') / failures AS "Unmatched",
-						sumIf(calls, ` + unseen + `) / nullIf(sum(calls), 0) AS "Cannot see tool errors"
+						` + query.BlindShare + ` AS "Cannot see tool errors"
 					FROM {calls}) AS evidence`,
 			Columns: []Column{
 				{Name: "Sources", Unit: Count, Note: "heard from in the range"},
 				{Name: "Newest call", Unit: Seconds, Note: "before the range's end"},
-				{Name: "Cause known", Unit: Share, Colour: green, Note: "of failures"},
+				{Name: "Cause known", Unit: Share, Colour: green, Note: "of failures: sure"},
+				{Name: "Cause likely", Unit: Share, Note: "a best guess"},
 				{Name: "No evidence", Unit: Share, Colour: slate, Note: "fix the telemetry"},
 				{Name: "Unmatched", Unit: Share, Colour: orange, Note: "write a rule"},
 				{Name: "Cannot see tool errors", Unit: Share, Note: "of calls"},
@@ -51,7 +55,7 @@ func pipeline() Dashboard {
 				{Name: "Calls seen", Unit: Count}, {Name: "Sampled at", Unit: Share},
 				{Name: "Failures", Unit: Count}, {Name: "With evidence", Unit: Share}, {Name: "Caveat", Unit: Caveat},
 			},
-		}, blindSpots(), {
+		}, blindSpots(o), {
 			ID: "volume", Title: "Calls seen by source", Kind: Bars, Width: 12, Unit: Count,
 			Description: "Unweighted." + bySource,
 			Empty:       noCalls,
@@ -61,7 +65,7 @@ func pipeline() Dashboard {
 			ID: "evidence", Title: "What named the cause", Kind: Bars, Width: 12, Unit: Count,
 			Description: "Failures by the evidence that decided. Unmatched text and no evidence leave the cause unknown.",
 			Empty:       noFailures,
-			SQL:         stacked(`if(basis = 'none', 'no evidence', basis)`, `{calls by period} AND `+failed),
+			SQL:         stacked(`if(basis = 'none', 'no evidence', basis)`, `{calls by period} AND `+query.Failed),
 			Series:      []Series{{"code", green}, {"text", teal}, {"status", sky}, {"unmatched", orange}, {"no evidence", slate}},
 		}, {
 			ID: "fields", Title: "Missing fields", Kind: Table, Width: 24,
@@ -82,10 +86,10 @@ func pipeline() Dashboard {
 			Description: "No rule knows these. Add one to the configuration, and run faultline reclassify.",
 			Empty:       "Every message matched a rule.",
 			SQL: `
-				SELECT fingerprint AS "Problem", argMax(message, time) AS "Latest message", ` + where + ` AS "Where",
+				SELECT problem AS "Problem", argMax(message, time) AS "Latest message", ` + where + ` AS "Where",
 					` + callers + ` AS "Callers", sum(weight) AS "Failures", toDateTime(max(time)) AS "Last seen"
 				FROM {failures} AND basis = 'unmatched'
-				GROUP BY fingerprint ORDER BY "Failures" DESC, fingerprint LIMIT 15`,
+				GROUP BY problem ORDER BY "Failures" DESC, problem LIMIT 15`,
 			Columns: []Column{
 				{Name: "Problem", Unit: ID, Link: toFailures}, {Name: "Latest message", Unit: Message}, {Name: "Where", Unit: Prose},
 				{Name: "Callers", Unit: Count}, {Name: "Failures", Unit: Count}, {Name: "Last seen", Unit: Time},

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-faultline/faultline/ingest/emitter"
+	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
@@ -33,7 +33,7 @@ func (s Selection) Expand(sql string) string {
 		"{calls}", view("calls", s.Since, totals, s.Calls),
 		"{calls by period}", view("calls", s.Since, stepped, s.Calls),
 		"{failures}", view("failures", s.Since, "", s.Calls),
-		"{failures ever}", view("failures", "toDateTime(86400)", "", s.Calls),
+		"{problems}", query.Window{Since: s.Since, Until: s.Until, Where: s.Calls}.Problems(s.Cause),
 		"{sources}", view("sources", s.Since, totals, s.Sources),
 		"{sources by period}", view("sources", s.Since, stepped, s.Sources),
 		"{sources of the week}", view("sources", "least("+s.Since+", "+s.Until+" - 604800)", totals, s.Sources),
@@ -49,21 +49,12 @@ func (s Selection) Expand(sql string) string {
 // Select returns the selection of a scope with both ends set. Its names may include
 // those of CauseFilter and ProblemFilter.
 func Select(scope query.Scope) Selection {
-	among := func(column, filter string) string {
-		var quoted []string
-		for _, name := range scope.Names[filter] {
-			quoted = append(quoted, query.Quote(name))
-		}
-		if len(quoted) == 0 {
-			return "true"
-		}
-		return column + " IN (" + strings.Join(quoted, ", ") + ")"
-	}
+	w, problems := scope.Window(), scope.Names[ProblemFilter]
 	return Selection{
-		Since: fmt.Sprintf("toDateTime(%d)", scope.Since.Unix()), Until: fmt.Sprintf("toDateTime(%d)", scope.Until.Unix()),
-		Step:  strconv.Itoa(int(Step(scope.Until.Sub(scope.Since)).Seconds())),
-		Calls: scope.Where(), Sources: among("environment", "environment") + " AND " + among("source", "source"),
-		Cause: among("category", CauseFilter), Problem: among("fingerprint", ProblemFilter),
+		Since: w.Since, Until: w.Until, Step: strconv.Itoa(int(Step(scope.Until.Sub(scope.Since)).Seconds())),
+		Calls: w.Where, Sources: query.Among("environment", scope.Names["environment"]) + " AND " + query.Among("source", scope.Names["source"]),
+		Cause:   query.Among("category", scope.Names[CauseFilter]),
+		Problem: "(" + query.Among("problem", problems) + " OR " + query.Among("fingerprint", problems) + ")",
 	}
 }
 
@@ -100,24 +91,21 @@ func StepSQL(since, until string) string {
 }
 
 // Label is a filter's name as people read it, and that of its column in a result.
-func Label(filter string) string { return strings.ToUpper(filter[:1]) + filter[1:] }
+func Label(filter string) string {
+	if d := observation.DimensionNamed(filter); d != nil {
+		return d.Title
+	}
+	return strings.ToUpper(filter[:1]) + filter[1:]
+}
 
-// Pieces of SQL that panels share, so that a figure means the same on each.
 const (
-	failed = `disposition IN ('retryable', 'fatal', 'unknown')`
-	// divisor is NULL, and so is a rate, where no call counts towards rates.
-	divisor = `nullIf(sumIf(rated, disposition != 'benign'), 0)`
-	// unseen calls would look like successes if the tool had returned an error.
-	unseen = `blind AND method = 'tools/call'`
 	// caveat qualifies a row's failure rate.
 	caveat = `arrayStringConcat(arrayFilter(text -> text != '', [
-					if(countIf(` + unseen + `) > 0, 'cannot see tool errors', ''),
+					if(countIf(` + query.Blind + `) > 0, 'cannot see tool errors', ''),
 					multiIf(sum(rated) = 0, 'failures only: no rate', countIf(rated = 0) > 0, 'rate omits failures-only sources', '')]), '; ')`
 	// callers is NULL, not 0, where no failure named one.
-	callers = `nullIf(uniqExactIf(tenant, caller, caller != ''), 0)`
+	callers = `nullIf(` + query.Callers + `, 0)`
 )
-
-func rate(condition string) string { return "sumIf(rated, " + condition + ") / " + divisor }
 
 // stacked is the SQL of Bars of calls. Empty periods are filled in, because Grafana makes
 // bars as wide as the least distance between two.
@@ -146,17 +134,10 @@ func stackedLargest(series, count, from string) string {
 
 // lookUp is the SQL for what a table says about a column's value.
 func lookUp(column string, table map[string]string, otherwise string) string {
-	var keys, values []string
-	for _, key := range slices.Sorted(maps.Keys(table)) {
-		keys, values = append(keys, literal(key)), append(values, literal(table[key]))
+	keys := slices.Sorted(maps.Keys(table))
+	var values []string
+	for _, key := range keys {
+		values = append(values, table[key])
 	}
-	return fmt.Sprintf("transform(%s, [%s], [%s], %s)", column, strings.Join(keys, ", "), strings.Join(values, ", "), literal(otherwise))
-}
-
-// literal quotes Faultline's own text, leaving it readable. Anybody else's needs query.Quote.
-func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
-// fixFor is the SQL for the setting that lets an emitter see tool errors.
-func fixFor(column string) string {
-	return lookUp(column, emitter.Fixes(), "put faultline tap in front of the server")
+	return fmt.Sprintf("transform(%s, CAST([%s], 'Array(String)'), CAST([%s], 'Array(String)'), %s)", column, query.QuoteAll(keys), query.QuoteAll(values), query.Quote(otherwise))
 }

@@ -125,6 +125,7 @@ func (b *batch) add(o *observation.Observation, r *emitter.Report, traceID []byt
 		b.caller = hex.AppendEncode(append(b.caller[:0], observation.SessionPrefix...), sum[:6])
 		o.Caller = unsafe.String(unsafe.SliceData(b.caller), len(b.caller))
 	}
+	o.Arguments = b.Redactor.Arguments(r.Arguments)
 	if r.Evidence.Failed {
 		failure := observation.Failure{Evidence: redact.Evidence(r.Evidence)}
 		copy(failure.TraceID[:], traceID)

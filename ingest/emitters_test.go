@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/server"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
@@ -31,7 +32,7 @@ func with(base, more attrs) attrs {
 func TestEmitters(t *testing.T) {
 	t.Parallel()
 	s := stacktest.Start(t, func(o *server.Options) {
-		o.Config.Attributes.Result, o.Config.Attributes.Tenant = []string{"acme.result"}, []string{"acme.org"}
+		o.Config.Ingest.Attributes = emitter.Mapping{"result": {"acme.result"}, "tenant": {"acme.org"}}
 	})
 	type scenario struct{ name, want string }
 	var scenarios []scenario

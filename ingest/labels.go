@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"strconv"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/open-telemetry/opentelemetry-collector-contrib/pkg/sampling"
 
 	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/internal/observation"
-	"github.com/mcp-faultline/faultline/internal/server/config"
 )
 
 // MaxNameBytes bounds every name, since outsiders choose them.
@@ -24,12 +24,15 @@ const maxCachedLabels = 4096
 
 // labelsFor returns the redacted, bounded labels of a report. Each combination is worked out once.
 func (b *batch) labelsFor(r *emitter.Report, signal observation.Signal, service, traceState string) *observation.Labels {
-	threshold := samplingThreshold(traceState)
+	weight := statedWeight(traceState)
 	key := append(b.key[:0], byte(r.Role), byte(r.ServerFrom), byte(r.Traits), byte(r.Traits>>8), signal[0])
-	for _, part := range [...]string{
-		b.sender, service, threshold, r.Emitter, r.Environment, r.Gateway, r.Server, r.Method, r.Tool, r.Tenant, r.Client, r.Credential,
-	} {
-		key = append(binary.AppendUvarint(key, uint64(len(part))), part...)
+	key = binary.AppendUvarint(key, math.Float64bits(weight))
+	add := func(part string) { key = append(binary.AppendUvarint(key, uint64(len(part))), part...) }
+	add(b.sender)
+	add(service)
+	add(r.Emitter)
+	for i := range observation.Dimensions {
+		add(*observation.Dimensions[i].Of(&r.Names))
 	}
 	b.key = key
 	if labels, ok := b.labels[string(key)]; ok {
@@ -40,17 +43,18 @@ func (b *batch) labelsFor(r *emitter.Report, signal observation.Signal, service,
 	service = name(cmp.Or(service, r.Emitter))
 	l := &observation.Labels{
 		Source: service, Emitter: r.Emitter, Signal: signal, Role: r.Role, Traits: r.Traits, ServerFrom: r.ServerFrom, Weight: 1,
-		Names: observation.Names{
-			Environment: name(r.Environment), Gateway: name(r.Gateway), Server: name(r.Server), Method: name(r.Method),
-			Tool: name(r.Tool), Tenant: name(r.Tenant), Client: name(r.Client), Credential: name(b.Redactor.Credential(r.Credential)),
-		},
+		Names: r.Names,
+	}
+	l.Credential = b.Redactor.Credential(l.Credential)
+	for _, d := range observation.Dimensions {
+		*d.Of(&l.Names) = name(*d.Of(&l.Names))
 	}
 	// The token's name comes first, so that no sender can pass for another.
 	if b.sender != "" && b.sender != service {
 		l.Source = b.sender + "/" + service
 	}
 	sources := b.Config.Sources
-	configure(l, cmp.Or(sources[l.Source], sources[b.sender], sources[service]), threshold)
+	configure(l, cmp.Or(sources[l.Source], sources[b.sender], sources[service]), weight)
 	if len(b.labels) >= maxCachedLabels {
 		clear(b.labels)
 	}
@@ -60,9 +64,9 @@ func (b *batch) labelsFor(r *emitter.Report, signal observation.Signal, service,
 	return l
 }
 
-func configure(l *observation.Labels, source config.Source, threshold string) {
+func configure(l *observation.Labels, source Source, weight float64) {
 	isSpan := l.Signal == observation.Span
-	if weight, stated := weightOf(threshold); stated {
+	if weight > 0 {
 		l.Weight = weight
 	} else if isSpan && source.SampleRate > 0 {
 		l.Weight = 1 / source.SampleRate
@@ -79,32 +83,19 @@ func configure(l *observation.Labels, source config.Source, threshold string) {
 	}
 }
 
-// samplingThreshold finds th in a trace state such as "vendor=x,ot=rv:1a;th:8".
-func samplingThreshold(traceState string) string {
+// statedWeight is how many calls a span stands for by its trace state, such as "ot=th:8", or else zero.
+func statedWeight(traceState string) float64 {
 	if traceState == "" {
-		return ""
+		return 0
 	}
+	// What is wrong with another vendor's entry does not spoil the threshold.
 	for entry := range strings.SplitSeq(traceState, ",") {
 		if value, ok := strings.CutPrefix(strings.TrimSpace(entry), "ot="); ok {
-			for field := range strings.SplitSeq(value, ";") {
-				if threshold, ok := strings.CutPrefix(field, "th:"); ok {
-					return threshold
-				}
-			}
+			state, _ := sampling.NewOpenTelemetryTraceState(value)
+			return state.AdjustedCount()
 		}
 	}
-	return ""
-}
-
-// weightOf reads a rejection threshold: the leading hex digits of a 56-bit share that was not kept.
-func weightOf(threshold string) (weight float64, ok bool) {
-	const digits = 14
-	rejected, err := strconv.ParseUint(threshold, 16, 64)
-	if err != nil || len(threshold) > digits {
-		return 0, false
-	}
-	rejected <<= 4 * (digits - len(threshold))
-	return float64(1<<56) / float64(1<<56-rejected), true
+	return 0
 }
 
 // cleanName returns a name without secrets or control characters. One that is cut

@@ -10,7 +10,6 @@ import (
 	"github.com/mcp-faultline/faultline/ingest"
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/server"
-	"github.com/mcp-faultline/faultline/internal/server/config"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/internal/testing/workload"
 )
@@ -29,7 +28,7 @@ func wantRate(t *testing.T, got query.Summary, want float64) {
 func TestSamplingAndFailuresOnlySources(t *testing.T) {
 	t.Parallel()
 	s := stacktest.Start(t, func(o *server.Options) {
-		o.Config.Sources = map[string]config.Source{"tenth": {SampleRate: 0.1}, "all-failing": {FailuresOnly: new(false)}}
+		o.Config.Ingest.Sources = map[string]ingest.Source{"tenth": {SampleRate: 0.1}, "all-failing": {FailuresOnly: new(false)}}
 	})
 	quarter, tenth := workload.ToolCall(1, 1, "find", noon), workload.ToolCall(2, 1, "find", noon)
 	quarter.TraceState, quarter.Message, tenth.Service = "vendor=th:8,ot=rv:ffffffffffffff;th:c", "HTTP 429", "tenth"
@@ -53,7 +52,7 @@ func TestSamplingAndFailuresOnlySources(t *testing.T) {
 func TestAGatewayWithSpansAndALogCountsOnce(t *testing.T) {
 	t.Parallel()
 	s := stacktest.Start(t, func(o *server.Options) {
-		o.Config.Sources = map[string]config.Source{"thv": {SampleRate: 0.05}, "by-spans": {CountBy: "spans"}}
+		o.Config.Ingest.Sources = map[string]ingest.Source{"thv": {SampleRate: 0.05}, "by-spans": {CountBy: "spans"}}
 	})
 	// The first call starts on the edge of a bucket, so its span and its line fall either side.
 	at := func(i int) time.Time { return noon.Add(time.Duration(i) * 700 * time.Millisecond) }

@@ -22,7 +22,6 @@ import (
 	"github.com/mcp-faultline/faultline/internal/metrics"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/redact"
-	"github.com/mcp-faultline/faultline/internal/server/config"
 )
 
 // Limits on what senders may ask of one process.
@@ -42,7 +41,7 @@ type Options struct {
 	Queue    *queue.Queue
 	Metrics  *metrics.Metrics
 	Redactor *redact.Redactor
-	Config   config.Config
+	Config   Config
 	// Classifier, if set, turns evidence into a verdict at once, so that no message text is stored.
 	Classifier *classify.Classifier
 	// MaxAge is the age at which data is refused. Zero takes data of any time.

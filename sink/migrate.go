@@ -12,12 +12,15 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+
+	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/observation"
 )
 
-// A released migration never changes. Its number is its place in this folder.
+// A released migration never changes. Its number is its place in its folder.
 //
-//go:embed migrations/*.sql
-var migrations embed.FS
+//go:embed migrations/*.sql views.sql
+var schemaFiles embed.FS
 
 // A host is one ClickHouse server that holds our tables.
 type host struct {
@@ -27,20 +30,15 @@ type host struct {
 	replicated bool
 }
 
-var migrationFiles, _ = fs.Glob(migrations, "migrations/*.sql")
+var migrationFiles, _ = fs.Glob(schemaFiles, "migrations/*.sql")
 
-// Migrate brings the schema up to date. An interrupted run is finished by the next.
-func (s *Store) Migrate(ctx context.Context) error { return s.migrateTo(ctx, len(migrationFiles)) }
-
-func (s *Store) migrateTo(ctx context.Context, last int) error {
+// Migrate brings the tables up to date, and makes the views anew. An interrupted run is finished by the next.
+func (s *Store) Migrate(ctx context.Context) error {
 	// Every host gets the tables before any gets a view, since a view looks at all of them.
-	for version := 1; version <= last; version++ {
-		err := s.onEachHost(ctx, func(conn driver.Conn, h host) error { return s.migrateHost(ctx, conn, h, version) })
-		if err != nil {
-			return err
-		}
+	if err := s.onEachHost(ctx, func(conn driver.Conn, h host) error { return s.migrateHost(ctx, conn, h) }); err != nil {
+		return err
 	}
-	return nil
+	return s.onEachHost(ctx, func(conn driver.Conn, h host) error { return s.apply(ctx, conn, h, "views.sql") })
 }
 
 // A NewerSchemaError means that a later release has written to this database.
@@ -50,7 +48,7 @@ func (e NewerSchemaError) Error() string {
 	return fmt.Sprintf("the database has schema version %d, and this release knows only up to %d; upgrade faultline", e.Found, e.Known)
 }
 
-func (s *Store) migrateHost(ctx context.Context, conn driver.Conn, h host, version int) error {
+func (s *Store) migrateHost(ctx context.Context, conn driver.Conn, h host) error {
 	var exists uint8
 	if err := conn.QueryRow(ctx, "EXISTS DATABASE "+s.database).Scan(&exists); err != nil {
 		return err
@@ -71,10 +69,18 @@ func (s *Store) migrateHost(ctx context.Context, conn driver.Conn, h host, versi
 	if int(current) > len(migrationFiles) {
 		return NewerSchemaError{int(current), len(migrationFiles)}
 	}
-	if int(current) >= version {
-		return nil
+	for version := int(current) + 1; version <= len(migrationFiles); version++ {
+		if err := s.apply(ctx, conn, h, migrationFiles[version-1]); err != nil {
+			return err
+		}
+		if err := conn.Exec(ctx, fmt.Sprintf("INSERT INTO %s SELECT %d SETTINGS async_insert = 0", applied, version)); err != nil {
+			return err
+		}
 	}
-	file := migrationFiles[version-1]
+	return nil
+}
+
+func (s *Store) apply(ctx context.Context, conn driver.Conn, h host, file string) error {
 	statements, err := s.render(file, h)
 	if err != nil {
 		return err
@@ -84,7 +90,7 @@ func (s *Store) migrateHost(ctx context.Context, conn driver.Conn, h host, versi
 			return fmt.Errorf("%s: %w", file, err)
 		}
 	}
-	return conn.Exec(ctx, fmt.Sprintf("INSERT INTO %s SELECT %d SETTINGS async_insert = 0", applied, version))
+	return nil
 }
 
 // tableSettings make writes durable. Merged parts are synced too, so that the parts
@@ -96,10 +102,13 @@ func (s *Store) render(file string, h host) ([]string, error) {
 	name := file[strings.LastIndex(file, "/")+1:]
 	var table string
 	script, err := template.New(name).Funcs(template.FuncMap{
-		"db":       func() string { return s.database },
-		"settings": func() string { return tableSettings },
-		"in":       s.In,
-		"local":    func(name string) string { table = name; return s.local(name) },
+		"db":         func() string { return s.database },
+		"settings":   func() string { return tableSettings },
+		"in":         s.In,
+		"dimensions": viewDimensions,
+		"sureFrom":   func() float64 { return classify.SureFrom },
+		"alter":      s.alter,
+		"local":      func(name string) string { table = name; return s.local(name) },
 		"engine": func(kind string, args ...string) string {
 			if h.replicated {
 				path := fmt.Sprintf("'/faultline/%s/%s/%d/%s', '%d'", s.cluster, s.database, h.shard, table, h.replica)
@@ -114,7 +123,7 @@ func (s *Store) render(file string, h host) ([]string, error) {
 			return fmt.Sprintf("CREATE TABLE IF NOT EXISTS %[1]s.%[2]s AS %[1]s.%[2]s_local ENGINE = Distributed(%[3]s, %[1]s, %[2]s_local, %[4]s);",
 				s.database, name, s.cluster, key)
 		},
-	}).ParseFS(migrations, file)
+	}).ParseFS(schemaFiles, file)
 	if err != nil {
 		return nil, err
 	}
@@ -134,6 +143,23 @@ func (s *Store) render(file string, h host) ([]string, error) {
 		}
 	}
 	return statements, nil
+}
+
+func viewDimensions() string {
+	var columns []string
+	for _, d := range observation.Dimensions {
+		columns = append(columns, "v."+d.Column+" AS "+d.Name)
+	}
+	return strings.Join(columns, ", ")
+}
+
+// alter changes a table and, in a cluster, the Distributed one in front of it.
+func (s *Store) alter(table, change string) string {
+	statement := fmt.Sprintf("ALTER TABLE %s %s;", s.local(table), change)
+	if s.Sharded() {
+		statement += fmt.Sprintf("\nALTER TABLE %s.%s %s;", s.database, table, change)
+	}
+	return statement
 }
 
 // local names the table that holds a host's own rows.

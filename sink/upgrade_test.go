@@ -1,59 +1,95 @@
 package sink_test
 
 import (
-	"fmt"
+	"archive/tar"
+	"compress/gzip"
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/server"
+	"github.com/mcp-faultline/faultline/internal/server/pipeline"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/engine"
 )
 
-// testdata/stored/N holds what was written at schema version N: the tables' rows, and
-// a queued message. Those files never change. A migration that alters a table, or
-// a new queue format, adds a folder.
+// Each folder of testdata was written by a release, and never changes. schema-2 is commit 7473420's.
 //
-// The rows are a settled 429, a settled success, and a marked but unsettled 404. The
-// message has the inner hop of that success, which saw a 402, and repeats the 429.
-func TestAStoreOfEachVersionOpensWhole(t *testing.T) {
-	var dir string
-	for version := 1; version <= sink.LatestVersion(); version++ {
-		if own := fmt.Sprint("testdata/stored/", version); exists(own) {
-			dir = own
+// data.tar.gz is its data directory, without passwords. It has settled and sampled calls,
+// a bucket that is only marked, and a queue of new calls, resends and a late inner hop.
+// stored.txt is what that release answered to views.sql, and drained.txt what it
+// answered once it had worked off the queue.
+func TestTheDataOfEachReleaseOpensWhole(t *testing.T) {
+	t.Parallel()
+	archives, _ := filepath.Glob("testdata/*/data.tar.gz")
+	if len(archives) == 0 {
+		t.Fatal("no release has left any data")
+	}
+	for _, archive := range archives {
+		release, dir := filepath.Dir(archive), t.TempDir()
+		unpack(t, archive, dir)
+		e, err := engine.Start(t.Context(), pipeline.ClickHouseDir(dir), "")
+		stacktest.Must(t, err)
+		t.Cleanup(e.Stop)
+		store, err := sink.Open(sink.Options{URL: e.URL})
+		stacktest.Must(t, err)
+		defer store.Close()
+
+		stacktest.Must(t, store.Migrate(t.Context()))
+		wantViews(t, store, release, "stored.txt")
+
+		stacktest.Start(t, func(o *server.Options) { o.DataDir, o.ClickHouse.URL = dir, e.URL }).Settle()
+		wantViews(t, store, release, "drained.txt")
+		// Some of these failures were settled then, and some now.
+		const ids = "SELECT uniqExact(fingerprint), uniqExact(problem) FROM " + details + " WHERE server = 'crm' AND category = 'not_found'"
+		if got := stacktest.Rows(t, store, ids); got != "2 1" {
+			t.Errorf("one problem has these numbers of fingerprints and ids: %s", got)
 		}
-		t.Run(fmt.Sprint(version), func(t *testing.T) {
-			rows, err := os.ReadFile(filepath.Join(dir, "rows.sql"))
-			stacktest.Must(t, err)
-			message, err := os.ReadFile(filepath.Join(dir, "queued.bin"))
-			stacktest.Must(t, err)
-
-			var old server.Options
-			ingestOnly := stacktest.Start(t, func(o *server.Options) { o.Roles.Worker, o.Roles.UI, old = false, false, *o })
-			stacktest.Must(t, ingestOnly.Queue.Publish(t.Context(), [][]byte{message}))
-			ingestOnly.Stop()
-			store, err := sink.Open(old.ClickHouse)
-			stacktest.Must(t, err)
-			defer store.Close()
-			stacktest.Must(t, store.MigrateTo(t.Context(), version))
-			for statement := range strings.Lines(string(rows)) {
-				stacktest.Must(t, store.Conn.Exec(t.Context(), statement))
-			}
-
-			s := stacktest.Start(t, func(o *server.Options) { o.DataDir, o.ClickHouse = old.DataDir, old.ClickHouse })
-			s.Want(query.Scope{}, 3, stacktest.Causes{"rate_limited": 1, "payment_required": 1, "not_found": 1})
-			const want = "crm find acme ana Rate limit exceeded, retry in 17 seconds 17"
-			if got := stacktest.Rows(t, s.Store, "SELECT server, tool, tenant, caller, message, retry_after_seconds FROM "+details+" WHERE category = 'rate_limited'"); got != want {
-				t.Errorf("got %q, want %q", got, want)
-			}
-		})
 	}
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+func wantViews(t *testing.T, store *sink.Store, release, answers string) {
+	t.Helper()
+	lines := func(name string) []string {
+		text, err := os.ReadFile(filepath.Join(release, name))
+		stacktest.Must(t, err)
+		return strings.Split(strings.TrimSpace(string(text)), "\n")
+	}
+	var got []string
+	for _, sql := range lines("views.sql") {
+		got = append(got, strings.Split(stacktest.Rows(t, store, sql), "\n")...)
+	}
+	if want := lines(answers); !slices.Equal(got, want) {
+		t.Errorf("%s: got\n%s\nwant\n%s", answers, strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func unpack(t *testing.T, archive, dir string) {
+	t.Helper()
+	file, err := os.Open(archive)
+	stacktest.Must(t, err)
+	defer file.Close()
+	unzipped, err := gzip.NewReader(file)
+	stacktest.Must(t, err)
+	for entries := tar.NewReader(unzipped); ; {
+		entry, err := entries.Next()
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		stacktest.Must(t, err)
+		switch path := filepath.Join(dir, entry.Name); entry.Typeflag {
+		case tar.TypeDir:
+			stacktest.Must(t, os.MkdirAll(path, 0o700))
+		case tar.TypeSymlink:
+			stacktest.Must(t, os.Symlink(entry.Linkname, path))
+		default:
+			content, err := io.ReadAll(entries)
+			stacktest.Must(t, errors.Join(err, os.WriteFile(path, content, 0o600)))
+		}
+	}
 }

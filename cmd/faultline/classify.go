@@ -53,7 +53,7 @@ func (c *classifyCmd) run(stdin io.Reader, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	p := verdictPrinter{classifyCmd: c, classifier: classifier, mapping: &settings.Attributes, out: bufio.NewWriter(stdout), problems: stderr}
+	p := verdictPrinter{classifyCmd: c, classifier: classifier, mapping: &settings.Ingest.Attributes, out: bufio.NewWriter(stdout), problems: stderr}
 	for _, path := range c.Files {
 		if path == "-" {
 			err = p.printAll("standard input", stdin)

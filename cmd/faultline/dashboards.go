@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/dashboards/grafana"
 	"github.com/mcp-faultline/faultline/internal/server/config"
@@ -38,7 +37,7 @@ func (c *dashboardsCmd) Run() error {
 	if err != nil {
 		return err
 	}
-	files, err := grafana.Files(dashboards.All(cfg.Alerts.Objectives()), grafana.Options{
+	files, err := grafana.Files(cfg.Dashboards(), grafana.Options{
 		Host: c.DBHost, Port: int(c.DBPort), TLS: c.DBTLS, User: c.DBUser, Database: c.DBName, ProvisioningDir: c.ProvisioningDir,
 	})
 	if err != nil {

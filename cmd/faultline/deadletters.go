@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/mcp-faultline/faultline/internal/client"
 	"github.com/mcp-faultline/faultline/internal/queue"
 )
 
@@ -21,9 +22,8 @@ type deadLettersCmd struct {
 func (*deadLettersCmd) Help() string { return "Example:\n\n\tfaultline dead-letters list" }
 
 type listLettersCmd struct {
-	URL    string `help:"The server's UI address." default:"http://127.0.0.1:4380"`
 	Format string `help:"text, or json for one letter a line with its data in base64." enum:"text,json" default:"text"`
-	clientFlags
+	apiFlags
 }
 
 func (*listLettersCmd) Help() string {
@@ -31,7 +31,11 @@ func (*listLettersCmd) Help() string {
 }
 
 func (c *listLettersCmd) Run(ctx context.Context) error {
-	body, err := c.call(ctx, http.MethodGet, c.URL, "/api/v1/dead-letters")
+	server, err := c.api()
+	if err != nil {
+		return err
+	}
+	body, err := server.Do(ctx, client.Request{Path: "/api/v1/dead-letters"})
 	if err != nil {
 		return err
 	}
@@ -53,8 +57,7 @@ func (c *listLettersCmd) Run(ctx context.Context) error {
 }
 
 type replayLettersCmd struct {
-	URL string `help:"The server's OTLP/HTTP address." default:"http://127.0.0.1:4318"`
-	clientFlags
+	ingestFlags
 }
 
 func (*replayLettersCmd) Help() string {
@@ -62,13 +65,12 @@ func (*replayLettersCmd) Help() string {
 }
 
 func (c *replayLettersCmd) Run(ctx context.Context) error {
-	body, err := c.call(ctx, http.MethodPost, c.URL, "/v1/dead-letters/replay")
+	server, err := c.ingest()
 	if err != nil {
 		return err
 	}
-	defer body.Close()
 	var answer struct{ Replayed int }
-	if err := json.NewDecoder(body).Decode(&answer); err != nil {
+	if err := server.JSON(ctx, client.Request{Method: http.MethodPost, Path: "/v1/dead-letters/replay"}, &answer); err != nil {
 		return err
 	}
 	fmt.Println("replayed:", answer.Replayed)

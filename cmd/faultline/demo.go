@@ -6,7 +6,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/mcp-faultline/faultline/internal/client"
 	"github.com/mcp-faultline/faultline/internal/demo"
 	"github.com/mcp-faultline/faultline/internal/server"
 	"github.com/mcp-faultline/faultline/internal/server/pipeline"
@@ -30,12 +29,12 @@ Example:
 
 func (c *demoCmd) Run(ctx context.Context) error {
 	if c.URL != "" {
-		httpClient, err := c.httpClient()
+		target, err := c.client(c.URL)
 		if err != nil {
 			return err
 		}
-		client := &client.Client{HTTP: httpClient, URL: c.URL, Token: c.Token, Patience: 10 * time.Minute}
-		return unlessInterrupted(ctx, demo.Run(ctx, client.Accept, demo.History))
+		target.Patience = 10 * time.Minute
+		return unlessInterrupted(ctx, demo.Run(ctx, target.Accept, demo.History))
 	}
 
 	options, err := c.options()

@@ -6,13 +6,12 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
+	"github.com/mcp-faultline/faultline/internal/client"
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/server/pipeline"
@@ -101,37 +100,28 @@ type clientFlags struct {
 	CA    string `help:"Trust the certificates in this file." name:"ca" type:"existingfile" placeholder:"FILE"`
 }
 
-func (f clientFlags) httpClient() (*http.Client, error) {
+func (f clientFlags) client(url string) (*client.Client, error) {
 	trust, err := trusting(f.CA)
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.TLSClientConfig = trust
-	return &http.Client{Transport: transport, Timeout: 2 * time.Minute}, err
+	return &client.Client{HTTP: &http.Client{Transport: transport, Timeout: 2 * time.Minute}, URL: url, Token: f.Token, Patience: 2 * time.Minute}, err
 }
 
-// call returns the body of a running server's answer, if that is 200.
-func (f clientFlags) call(ctx context.Context, method, base, path string) (io.ReadCloser, error) {
-	client, err := f.httpClient()
-	if err != nil {
-		return nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(base, "/")+path, nil)
-	if err != nil {
-		return nil, err
-	}
-	if f.Token != "" {
-		request.Header.Set("Authorization", "Bearer "+f.Token)
-	}
-	answer, err := client.Do(request)
-	if err != nil {
-		return nil, fmt.Errorf("%w; is faultline serve running at --url?", err)
-	}
-	if answer.StatusCode != http.StatusOK {
-		defer answer.Body.Close()
-		text, _ := io.ReadAll(io.LimitReader(answer.Body, 500))
-		return nil, fmt.Errorf("%s answered %s: %q", request.URL.Redacted(), answer.Status, strings.TrimSpace(string(text)))
-	}
-	return answer.Body, nil
+// apiFlags are for commands that read from a running server.
+type apiFlags struct {
+	URL string `help:"The server's UI address." default:"http://127.0.0.1:4380"`
+	clientFlags
 }
+
+func (f apiFlags) api() (*client.Client, error) { return f.client(f.URL) }
+
+// ingestFlags are for commands that send to one.
+type ingestFlags struct {
+	URL string `help:"The server's OTLP/HTTP address. Its UI address does as well, where one process has both." default:"http://127.0.0.1:4318" env:"FAULTLINE_INGEST_URL,FAULTLINE_URL"`
+	clientFlags
+}
+
+func (f ingestFlags) ingest() (*client.Client, error) { return f.client(f.URL) }
 
 // trusting returns nil if no file is named.
 func trusting(caFile string) (*tls.Config, error) {

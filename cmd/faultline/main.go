@@ -4,13 +4,16 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/mcp-faultline/faultline/internal/report"
 	"github.com/mcp-faultline/faultline/sink/engine"
 )
 
@@ -29,8 +32,14 @@ type cli struct {
 	Clickhouse  clickhouseCmd  `cmd:"" help:"Run the embedded ClickHouse alone."`
 	Classify    classifyCmd    `cmd:"" help:"Name the cause of each event in a file."`
 	Rules       rulesCmd       `cmd:"" help:"Work with your own classification rules."`
+	Version     versionCmd     `cmd:"" help:"Print the version. So does --version."`
+}
 
-	Version kong.VersionFlag `help:"Print the version." env:"-"`
+type versionCmd struct{}
+
+func (versionCmd) Run() error {
+	_, err := fmt.Println(buildVersion())
+	return err
 }
 
 // version is set by the release build.
@@ -44,15 +53,26 @@ func main() {
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
-	command := kong.Parse(&cli{},
+	// As a flag of every command, it would take the name from their own.
+	if os.Args[1] == "--version" {
+		os.Args[1] = "version"
+	}
+	parser := newParser(ctx, new(cli))
+	command, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(err)
+	parser.FatalIfErrorf(command.Run())
+}
+
+func newParser(ctx context.Context, c *cli) *kong.Kong {
+	c.Report.filterFlags = newFilterFlags()
+	return kong.Must(c,
 		kong.Name("faultline"),
 		kong.Description("Why MCP tool calls fail, whether a retry can help, and who has to act."),
 		kong.DefaultEnvars("FAULTLINE"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"version": buildVersion(), "data_dir": defaultDataDir()},
+		kong.Vars{"data_dir": defaultDataDir(), "report_by": strings.Join(report.Dimensions, ",")},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
-	command.FatalIfErrorf(command.Run())
 }
 
 func buildVersion() string {

@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"io"
-	"net/http"
 	"os"
+
+	"github.com/mcp-faultline/faultline/internal/client"
 )
 
 type readyCmd struct {
-	URL string `help:"The server's UI address." default:"http://127.0.0.1:4380"`
-	clientFlags
+	apiFlags
 }
 
 func (*readyCmd) Help() string {
@@ -17,7 +17,11 @@ func (*readyCmd) Help() string {
 }
 
 func (c *readyCmd) Run(ctx context.Context) error {
-	body, err := c.call(ctx, http.MethodGet, c.URL, "/readyz")
+	server, err := c.api()
+	if err != nil {
+		return err
+	}
+	body, err := server.Do(ctx, client.Request{Path: "/readyz"})
 	if err != nil {
 		return err
 	}

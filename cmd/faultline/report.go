@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/ingest"
 	"github.com/mcp-faultline/faultline/internal/client"
+	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/mcp-faultline/faultline/internal/report"
 	"github.com/mcp-faultline/faultline/internal/server/config"
 	"github.com/mcp-faultline/faultline/internal/server/pipeline"
@@ -20,25 +21,15 @@ import (
 type reportCmd struct {
 	Files  []string `arg:"" optional:"" name:"file" help:"OTLP as JSON or .pb, events, or an access log; .gz is fine, and - is standard input."`
 	Format string   `help:"One of text, json, csv, markdown and html." enum:"text,json,csv,markdown,html" default:"text"`
-	By     string   `help:"Break down by server, tool, tenant, client, cause or owner." enum:"server,tool,tenant,client,cause,owner" default:"server"`
+	By     string   `help:"Break down by one of ${enum}." enum:"${report_by}" default:"server"`
 	Top    *int     `help:"How long each list may be. The default is 10, and every row for csv." placeholder:"N"`
 
 	Since    string `help:"An age such as 90m or 7d, a date, or a time. The default is a day before the end, or the start of the files." placeholder:"WHEN" group:"Period"`
 	Until    string `help:"Where the period ends, itself left out. The default is now, or the end of the files." placeholder:"WHEN" group:"Period"`
 	Timezone string `help:"The zone of dates, days and printed times, such as Europe/Madrid." default:"UTC" group:"Period"`
 
-	Method      string   `help:"An MCP method, or all. The default is tools/call, and refusals whose method is not known." group:"Filters"`
-	Environment []string `help:"Only this environment. Repeat any filter to keep several names." sep:"none" placeholder:"NAME" group:"Filters"`
-	Gateway     []string `help:"Only this gateway." sep:"none" placeholder:"NAME" group:"Filters"`
-	Server      []string `help:"Only this server." sep:"none" placeholder:"NAME" group:"Filters"`
-	Tool        []string `help:"Only this tool." sep:"none" placeholder:"NAME" group:"Filters"`
-	Tenant      []string `help:"Only this tenant." sep:"none" placeholder:"NAME" group:"Filters"`
-	Client      []string `help:"Only this client." sep:"none" placeholder:"NAME" group:"Filters"`
-	Credential  []string `help:"Only the credential of this name." sep:"none" placeholder:"NAME" group:"Filters"`
-	Source      []string `help:"Only calls credited to this source." sep:"none" placeholder:"NAME" group:"Filters"`
-
-	URL         string `help:"The server's UI address." default:"http://127.0.0.1:4380" group:"Without files"`
-	clientFlags `group:"Without files"`
+	filterFlags
+	apiFlags `group:"Without files"`
 
 	Config       string `help:"A YAML file of rules, sources and attribute names." type:"existingfile" placeholder:"FILE" group:"With files"`
 	PseudonymKey string `help:"The key that turns addresses into pseudonyms. Without one they differ from run to run. Set it in the environment." placeholder:"KEY" group:"With files"`
@@ -54,17 +45,17 @@ Examples:
 }
 
 func (c *reportCmd) Run(ctx context.Context) error {
-	request, err := report.ParseRequest(c.query(), time.Now())
+	request, err := report.ParseRequest(c.params(), time.Now())
 	if err != nil {
 		return err
 	}
 	if len(c.Files) == 0 {
-		client, err := c.httpClient()
+		server, err := c.api()
 		if err != nil {
 			return err
 		}
-		result, err := report.Fetch(ctx, client, c.URL, c.Token, c.query())
-		if err != nil {
+		var result report.Report
+		if err := server.JSON(ctx, client.Request{Path: report.Path, Params: c.params()}, &result); err != nil {
 			return err
 		}
 		return result.Write(os.Stdout, c.Format)
@@ -80,13 +71,9 @@ func (c *reportCmd) Run(ctx context.Context) error {
 	return errors.Join(result.Write(os.Stdout, c.Format), rejection(sent))
 }
 
-func (c *reportCmd) query() url.Values {
-	params := url.Values{
-		"by": {c.By}, "since": {c.Since}, "until": {c.Until}, "timezone": {c.Timezone}, "method": {c.Method},
-		"environment": c.Environment, "gateway": c.Gateway, "server": c.Server, "tool": c.Tool,
-		"tenant": c.Tenant, "client": c.Client, "credential": c.Credential, "source": c.Source,
-	}
-	maps.DeleteFunc(params, func(_ string, values []string) bool { return len(values) == 0 })
+func (c *reportCmd) params() url.Values {
+	params := c.filterFlags.params()
+	maps.Copy(params, url.Values{"by": {c.By}, "since": {c.Since}, "until": {c.Until}, "timezone": {c.Timezone}})
 	if c.Top != nil {
 		params.Set("top", strconv.Itoa(*c.Top))
 	} else if c.Format == "csv" {
@@ -144,12 +131,11 @@ func (c *reportCmd) fromFiles(ctx context.Context, request report.Request) (_ *r
 
 // waitingForRoom retries while the queue is full, since files are read faster than they are stored.
 func waitingForRoom(receiver *ingest.Receiver) client.Target {
-	return func(ctx context.Context, request ingest.Request) (ingest.Result, error) {
-		for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(100 * time.Millisecond) {
-			result, err := receiver.Accept(ctx, request)
-			if !ingest.IsTemporary(err) || ctx.Err() != nil || time.Now().After(deadline) {
-				return result, err
-			}
-		}
+	return func(ctx context.Context, request ingest.Request) (result ingest.Result, err error) {
+		err = pause.Backoff{First: 50 * time.Millisecond, Longest: 200 * time.Millisecond, Patience: 2 * time.Minute}.Retry(ctx, func() (_ bool, err error) {
+			result, err = receiver.Accept(ctx, request)
+			return ingest.IsTemporary(err), err
+		})
+		return result, err
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/report"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
@@ -16,12 +14,12 @@ import (
 
 func parseReport(t *testing.T, args ...string) (*reportCmd, report.Request) {
 	t.Helper()
-	var c reportCmd
-	_, err := kong.Must(&c).Parse(args)
+	var c cli
+	_, err := newParser(t.Context(), &c).Parse(append([]string{"report"}, args...))
 	stacktest.Must(t, err)
-	request, err := report.ParseRequest(c.query(), time.Now())
+	request, err := report.ParseRequest(c.Report.params(), time.Now())
 	stacktest.Must(t, err)
-	return &c, request
+	return &c.Report, request
 }
 
 func TestReportHasAFlagForEveryFilter(t *testing.T) {

@@ -11,8 +11,7 @@ import (
 
 type sendCmd struct {
 	Files []string `arg:"" name:"file" help:"OTLP as JSON or .pb, events, or an access log; .gz is fine, and - is standard input."`
-	URL   string   `help:"The server's OTLP/HTTP address." default:"http://127.0.0.1:4318"`
-	clientFlags
+	ingestFlags
 }
 
 func (*sendCmd) Help() string {
@@ -24,12 +23,11 @@ Example:
 }
 
 func (c *sendCmd) Run(ctx context.Context) error {
-	httpClient, err := c.httpClient()
+	server, err := c.ingest()
 	if err != nil {
 		return err
 	}
-	client := &client.Client{HTTP: httpClient, URL: c.URL, Token: c.Token, Patience: 2 * time.Minute}
-	sent, err := uploadFiles(ctx, client.Accept, c.Files)
+	sent, err := uploadFiles(ctx, server.Accept, c.Files)
 	if err != nil {
 		return err
 	}

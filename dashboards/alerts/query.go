@@ -9,6 +9,8 @@ import (
 	"strings"
 	"text/template"
 	"time"
+
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 //go:embed sql
@@ -41,32 +43,32 @@ var commentsAndBlankLines = regexp.MustCompile(`(?m)^[ \t]*(--.*)?\n`)
 
 func (r *Rule) render(name string, c *Config, now string) (string, error) {
 	var sql strings.Builder
-	err := templates.ExecuteTemplate(&sql, name, query{r, c, now, r.args})
+	err := templates.ExecuteTemplate(&sql, name, ruleQuery{r, c, now, r.args})
 	return strings.TrimSpace(commentsAndBlankLines.ReplaceAllString(sql.String(), "")), err
 }
 
-// A query is what the templates in sql/ see.
-type query struct {
+// A ruleQuery is what the templates in sql/ see.
+type ruleQuery struct {
 	rule   *Rule
 	config *Config
 	Now    string
 	Args   map[string]any
 }
 
-func (query) MaxAlerts() int { return MaxAlerts }
+func (ruleQuery) MaxAlerts() int { return MaxAlerts }
 
-func (q query) Silence() int { return int(cmp.Or(q.config.Silence, 10*time.Minute).Seconds()) }
+func (q ruleQuery) Silence() int { return int(cmp.Or(q.config.Silence, 10*time.Minute).Seconds()) }
 
 // Ago is the time some seconds before now.
-func (q query) Ago(seconds int) string { return fmt.Sprintf("%s - %d", q.Now, seconds) }
+func (q ruleQuery) Ago(seconds int) string { return fmt.Sprintf("%s - %d", q.Now, seconds) }
 
 // HourOf is the start of the hour that it was then.
-func (q query) HourOf(seconds int) string {
+func (q ruleQuery) HourOf(seconds int) string {
 	return fmt.Sprintf("intDiv(%s, 3600) * 3600", q.Ago(seconds))
 }
 
 // Included is the condition that a row is not excluded.
-func (q query) Included() string {
+func (q ruleQuery) Included() string {
 	conditions := []string{"true"}
 	for _, e := range q.config.Exclude {
 		if e.covers(q.rule) {
@@ -78,7 +80,7 @@ func (q query) Included() string {
 }
 
 // Apart is a row's tenant if that is judged apart from the rest of its server, and else empty.
-func (q query) Apart() string {
+func (q ruleQuery) Apart() string {
 	conditions := []string{"false"}
 	for _, o := range q.config.Overrides {
 		if o.Tenant != "" {
@@ -89,7 +91,7 @@ func (q query) Apart() string {
 }
 
 // Setting is a threshold's value for the columns server and apart. The narrowest override wins.
-func (q query) Setting(name string) (string, error) {
+func (q ruleQuery) Setting(name string) (string, error) {
 	general, ok := q.config.Thresholds.settings()[name]
 	if !ok {
 		return "", fmt.Errorf("there is no threshold %q", name)
@@ -112,20 +114,8 @@ func matching(pairs ...string) string {
 	conditions := []string{"true"}
 	for pair := range slices.Chunk(pairs, 2) {
 		if pair[1] != "" {
-			conditions = append(conditions, pair[0]+" = "+literal(pair[1]))
+			conditions = append(conditions, pair[0]+" = "+query.Quote(pair[1]))
 		}
 	}
 	return "(" + strings.Join(conditions, " AND ") + ")"
-}
-
-var unsafeInLiteral = regexp.MustCompile(`[^\pL\pN_. -]|--`)
-
-// literal escapes more than ClickHouse needs, since Grafana looks for macros and comments inside strings too.
-func literal(text string) string {
-	return "'" + unsafeInLiteral.ReplaceAllStringFunc(text, func(match string) (escaped string) {
-		for _, b := range []byte(match) {
-			escaped += fmt.Sprintf(`\x%02X`, b)
-		}
-		return escaped
-	}) + "'"
 }

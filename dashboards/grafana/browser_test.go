@@ -11,12 +11,13 @@ import (
 
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/grafana"
+	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 )
 
 // This file does to a dashboard's JSON what Grafana and its ClickHouse plugin would.
 
-var all = dashboards.All(0.99, map[string]float64{hostile: 0.9})
+var all = dashboards.All(dashboards.Options{Objective: 0.99, ServerObjectives: map[string]float64{hostile: 0.9}, Fixes: emitter.Fixes()})
 
 type dashboardJSON struct {
 	text       []byte

@@ -10,6 +10,7 @@ import (
 	"github.com/grafana/grafana-foundation-sdk/go/dashboard"
 
 	"github.com/mcp-faultline/faultline/dashboards"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 var dataSource = common.DataSourceRef{Type: new(dashboards.PluginID), Uid: new("${datasource}")}
@@ -37,7 +38,7 @@ func selection() dashboards.Selection {
 	return dashboards.Selection{
 		Since: "$__fromTime", Until: "$__toTime", Step: dashboards.StepSQL("$__fromTime", "$__toTime"),
 		Calls: narrowedBy(dashboards.SharedFilters), Sources: among("environment", "environment"),
-		Cause: among("category", dashboards.CauseFilter), Problem: among("fingerprint", dashboards.ProblemFilter),
+		Cause: among("category", dashboards.CauseFilter), Problem: "(" + among("problem", dashboards.ProblemFilter) + " OR " + among("fingerprint", dashboards.ProblemFilter) + ")",
 	}
 }
 
@@ -77,9 +78,9 @@ func variables(d dashboards.Dashboard) []cog.Builder[dashboard.VariableModel] {
 		column, from := filter, "{calls}"
 		switch filter {
 		case dashboards.CauseFilter:
-			column, from = "category", "{calls} AND disposition NOT IN ('ok', 'benign')"
+			column, from = "category", "{calls} AND "+query.Failed
 		case dashboards.ProblemFilter:
-			column, from = "fingerprint", "{failures} AND disposition != 'benign'"
+			column, from = "problem", "{failures} AND "+query.Failed
 		}
 		sql := s.Expand(fmt.Sprintf("SELECT toString(%[2]s) AS value, toString(if(empty(%[1]s), '(none)', %[1]s)) AS label\nFROM %[3]s\nGROUP BY %[1]s ORDER BY count() DESC LIMIT 5000",
 			column, valueOf(column), from))

@@ -17,8 +17,8 @@ import (
 	"github.com/mcp-faultline/faultline/dashboards"
 )
 
-// query is the ClickHouse plugin's query model, which the SDK lacks.
-type query struct {
+// target is the ClickHouse plugin's query model, which the SDK lacks.
+type target struct {
 	RefID         string               `json:"refId"`
 	DataSource    common.DataSourceRef `json:"datasource"`
 	EditorType    string               `json:"editorType"`
@@ -28,10 +28,10 @@ type query struct {
 	RawSQL        string               `json:"rawSql"`
 }
 
-func (query) ImplementsDataqueryVariant()        {}
-func (query) DataqueryType() string              { return dashboards.PluginID }
-func (query) Validate() error                    { return nil }
-func (q query) Equals(o variants.Dataquery) bool { return reflect.DeepEqual(q, o) }
+func (target) ImplementsDataqueryVariant()        {}
+func (target) DataqueryType() string              { return dashboards.PluginID }
+func (target) Validate() error                    { return nil }
+func (q target) Equals(o variants.Dataquery) bool { return reflect.DeepEqual(q, o) }
 
 var heights = map[dashboards.Kind]uint32{dashboards.Tiles: 4, dashboards.Lines: 9, dashboards.Bars: 9, dashboards.Table: 9, dashboards.Notice: 5}
 
@@ -43,7 +43,7 @@ type numbered struct {
 }
 
 func (n numbered) Build() (dashboard.Panel, error) {
-	q := query{"A", dataSource, "sql", dashboards.PluginVersion, "table", 1, selection().Expand(n.SQL)}
+	q := target{"A", dataSource, "sql", dashboards.PluginVersion, "table", 1, selection().Expand(n.SQL)}
 	if n.Kind.IsChart() {
 		q.QueryType, q.Format = "timeseries", 0
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/ingest/emitter"
+	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
@@ -41,16 +42,16 @@ var want = map[string][]string{
 	"limits/wasted":      {"ide|crm|9|1|2|0.3333|", "||49|-|-|-|no user or session to tell by"},
 	"limits/blind":       blind,
 
-	"causes/totals":    {"64|0.075|6|4|0.04688|0.2"},
+	"causes/totals":    {"64|0.075|6|4|0.8906|0.0625|0.04688|0.2"},
 	"causes/over-time": {"12:10|rate_limited|4", "12:11|rate_limited|1", "12:20|payment_required|1", "12:21|payment_required|2", "12:30|unknown|3", "12:40|payment_required|1", "12:50|timeout|3", "12:55|quota_exhausted|49"},
-	"causes/causes":    {"quota_exhausted|retryable|account|49|0.7656", "rate_limited|retryable|account|5|0.07812", "payment_required|fatal|account|4|0.0625", "timeout|retryable|server|3|0.04688", "unknown|unknown|unknown|3|0.04688"},
+	"causes/causes":    {"quota_exhausted|retryable|account|49|0.7656|1", "rate_limited|retryable|account|5|0.07812|1", "payment_required|fatal|account|4|0.0625|0", "timeout|retryable|server|3|0.04688|1", "unknown|unknown|unknown|3|0.04688|-"},
 	"causes/problems": {
-		"payment_required429text|no credit|crm / search|payment_required|2|4|12:20|account|hint",
-		"rate_limited429code|slow down|crm / search|rate_limited|1|5|Mar 8 12:00|account|hint",
-		"timeout504status|H|H / H|timeout|1|3|12:50|server|hint",
-		"unknown0unmatched|E-PLUM|crm / search|unknown|1|2|12:30|unknown|hint",
-		"quota_exhausted403text|daily limit|pay|quota_exhausted|-|49|12:55|account|hint",
-		"unknown0none||crm / search|unknown|-|1|12:30|unknown|hint",
+		observation.ProblemID("crm", "payment_required429text") + "|no credit|crm / search|payment_required|likely; or else quota_exhausted|2|4|12:20||account|hint",
+		observation.ProblemID("", "quota_exhausted403text") + "|daily limit|pay|quota_exhausted||-|49|12:55||account|hint",
+		observation.ProblemID("crm", "rate_limited429code") + "|slow down|crm / search|rate_limited||1|5|Mar 8 12:00||account|hint",
+		observation.ProblemID(hostile, "timeout504status") + "|H|H / H|timeout||1|3|12:50||server|hint",
+		observation.ProblemID("crm", "unknown0unmatched") + "|E-PLUM|crm / search|unknown||1|2|12:30||unknown|hint",
+		observation.ProblemID("crm", "unknown0none") + "||crm / search|unknown||-|1|12:30||unknown|hint",
 	},
 	"causes/tools":   {"pay||quota_exhausted|49|-", "search|crm|rate_limited|5|0.05", "search|crm|payment_required|4|0.04", "H|H|timeout|3|0.06", "search|crm|unknown|3|0.03"},
 	"causes/clients": {"|quota_exhausted|49|-", "ide|rate_limited|5|0.05", "ide|payment_required|4|0.04", "H|timeout|3|0.06", "ide|unknown|3|0.03"},
@@ -60,7 +61,7 @@ var want = map[string][]string{
 		[]string{"12:21" + noCredit, "12:21" + noCredit, "12:20" + noCredit, "12:11" + slowDown}, slices.Repeat([]string{"12:10" + slowDown}, 4)),
 	"causes/blind": blind,
 
-	"pipeline/totals": {"3|299|0.9531|0.01562|0.03125|0.2"},
+	"pipeline/totals": {"3|299|0.8906|0.0625|0.01562|0.03125|0.2"},
 	"pipeline/sources": {
 		"gone|envoy|span|2.16e+04|0|-|0|-|nothing in this range", "dock|agentgateway|span|3540|1|0.02|0|-|cannot see tool errors",
 		"edge|litellm|span|599|16|0.0139|12|0.9167|", "bridge|events|span|299|1|0.02041|1|1|failures only: no rate",
@@ -69,7 +70,7 @@ var want = map[string][]string{
 	"pipeline/volume":    {"12:01|dock|1", "12:01|edge|2", "12:02|edge|1", "12:10|edge|4", "12:11|edge|1", "12:20|edge|1", "12:21|edge|2", "12:30|edge|3", "12:40|edge|1", "12:50|edge|1", "12:55|bridge|1"},
 	"pipeline/evidence":  {"12:10|code|4", "12:11|code|1", "12:20|text|1", "12:21|text|2", "12:30|no evidence|1", "12:30|unmatched|2", "12:40|text|1", "12:50|status|3", "12:55|text|49"},
 	"pipeline/fields":    {"edge|16|0|0|0|0|0.0625", "bridge|1|1|0|1|1|1", "dock|1|0|0|1|1|1"},
-	"pipeline/unmatched": {"unknown0unmatched|E-PLUM|crm / search|1|2|12:30"},
+	"pipeline/unmatched": {observation.ProblemID("crm", "unknown0unmatched") + "|E-PLUM|crm / search|1|2|12:30"},
 }
 
 const (

@@ -39,7 +39,7 @@ func knownTraffic(t *testing.T) driver.Conn {
 	verdict := func(c classify.Category, basis classify.Basis, status int, message string) *classify.Verdict {
 		return &classify.Verdict{
 			Category: c, Disposition: c.Disposition(), Owner: c.Owner(), Basis: basis, Status: status,
-			Message: message, Fingerprint: fmt.Sprint(c, status, basis), Hint: "hint",
+			Message: message, Fingerprint: fmt.Sprint(c, status, basis), Hint: "hint", Confidence: 0.9,
 		}
 	}
 	weighted := func(l observation.Labels, weight float64) observation.Labels {
@@ -60,6 +60,7 @@ func knownTraffic(t *testing.T) driver.Conn {
 	add(crm, 10*minute+5*second+second/2, 1000, "ann", limited)
 	add(crm, 11*minute, 1000, "ann", limited)
 	unpaid := verdict(classify.PaymentRequired, classify.BasisText, 429, "no credit")
+	unpaid.Confidence, unpaid.RunnerUp = 0.89, classify.QuotaExhausted
 	add(crm, 20*minute, 1000, "bob", unpaid)
 	add(crm, 21*minute, 1000, "bob", unpaid) // A repeat.
 	add(crm, 21*minute, 1000, "cat", unpaid)

@@ -42,7 +42,7 @@ func (p *page) namesSQL() string {
 	for _, filter := range p.menuFilters() {
 		column, condition := filter, earlier.Where()
 		if filter == dashboards.CauseFilter {
-			column, condition = "category", condition+" AND disposition NOT IN ('ok', 'benign')"
+			column, condition = "category", condition+" AND "+query.Failed
 		}
 		columns = append(columns, fmt.Sprintf("arraySort(groupUniqArrayIf(%d)(%s, %s))", maxOptions, column, condition))
 		earlier.Names[filter] = p.Scope.Names[filter]
@@ -70,7 +70,8 @@ func optionFor(name string) option {
 func (p *page) Menus() []menu {
 	var menus []menu
 	for _, filter := range p.menuFilters() {
-		if len(p.params[filter]) > 1 {
+		// A menu with nothing to choose from is left out.
+		if chosen := len(p.params[filter]); chosen > 1 || chosen == 0 && !slices.ContainsFunc(p.names[filter], func(name string) bool { return name != "" }) {
 			continue
 		}
 		options := []option{{Text: "All"}}

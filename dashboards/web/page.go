@@ -47,10 +47,14 @@ type welcome struct {
 }
 
 // choose reads the parameters. An empty one, as forms send them, is as good as none.
-func (p *page) choose(d dashboards.Dashboard, given url.Values) (err error) {
+func (p *page) choose(d dashboards.Dashboard, rawQuery string) error {
 	p.Dashboard = d
+	given, err := query.ParseParameters(rawQuery, slices.Concat(query.ScopeParameters, d.Filters)...)
+	if err != nil {
+		return err
+	}
 	params := url.Values{}
-	for _, name := range slices.Concat([]string{"since", "until", "method"}, query.Filters, d.Filters) {
+	for name := range given {
 		for _, value := range given[name] {
 			if value != "" {
 				params.Add(name, value)

@@ -85,7 +85,7 @@ func (s *site) serveDashboard(w http.ResponseWriter, r *http.Request) {
 	if i < 0 {
 		w.WriteHeader(http.StatusNotFound)
 		p.Title, p.Problem = "Not found", "There is no such dashboard."
-	} else if err := p.choose(s.Dashboards[i], r.URL.Query()); err != nil {
+	} else if err := p.choose(s.Dashboards[i], r.URL.RawQuery); err != nil {
 		w.WriteHeader(http.StatusBadRequest)
 		p.Problem = err.Error()
 	} else {

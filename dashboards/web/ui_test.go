@@ -19,6 +19,7 @@ import (
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/dashboards/web"
 	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/internal/server/config"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 )
 
@@ -46,7 +47,7 @@ func site(t *testing.T, change func(*web.Options)) string {
 	}
 	stack.Settle()
 	o := web.Options{
-		Conn: stack.Store.Conn, Dashboards: dashboards.All(0.99, nil), Now: func() time.Time { return now }, QueryTimeout: time.Minute,
+		Conn: stack.Store.Conn, Dashboards: new(config.Config).Dashboards(), Now: func() time.Time { return now }, QueryTimeout: time.Minute,
 		Firing: func() []alerts.Alert { return slices.Repeat([]alerts.Alert{hostileAlert}, 6) },
 	}
 	change(&o)
@@ -162,7 +163,7 @@ func TestPages(t *testing.T) {
 	}
 
 	t.Run("every panel shows, and names stay text", func(t *testing.T) {
-		for _, d := range dashboards.All(0.99, nil) {
+		for _, d := range new(config.Config).Dashboards() {
 			page := open("/d/" + d.UID + "?since=&until=&server=&tool=&method=")
 			for _, panel := range d.Panels {
 				if found := len(page.all("#" + panel.ID)); (found == 1) == (panel.Kind == dashboards.Notice) {

@@ -63,13 +63,14 @@ func readConventions(s *Span, r *Report) {
 	if s.Kind == KindClient {
 		r.Role, r.Traits = observation.Client, observation.Outbound
 	}
-	r.Method = s.Get("mcp.method.name", "mcp.method")
-	if r.Tool = s.Get("gen_ai.tool.name", "mcp.tool.name"); r.Tool == "" {
+	for i := range observation.Dimensions {
+		d := &observation.Dimensions[i]
+		*d.Of(&r.Names) = s.Find(d.Attributes...)
+	}
+	if r.Tool == "" {
 		_, r.Tool, _ = strings.Cut(s.Name, ToolsCall+" ")
 	}
-	r.Environment = s.Find("deployment.environment.name", "deployment.environment")
-	r.Tenant = s.Find("tenant.id", "tenant")
-	r.Client = s.Get("mcp.client.name")
+	r.Arguments = s.Get("gen_ai.tool.call.arguments")
 	r.User = s.Get("user.id", "enduser.id", "user.email")
 	r.Session = s.Get("mcp.session.id")
 	readServer(s, r)

@@ -17,6 +17,8 @@ type Report struct {
 	observation.Names
 	ServerFrom    observation.ServerFrom
 	User, Session string
+	// Arguments are only ever hashed.
+	Arguments string
 	// Evidence.Failed is final: it says whether this reporter saw a failure.
 	Evidence classify.Evidence
 }
@@ -39,19 +41,6 @@ var profiles = []*profile{
 	&conventions, &failedHTTP,
 }
 
-// Mapping names a user's own attributes. They win over the emitter's.
-type Mapping struct {
-	Environment []string `yaml:"environment"`
-	Server      []string `yaml:"server"`
-	Tool        []string `yaml:"tool"`
-	Tenant      []string `yaml:"tenant"`
-	Client      []string `yaml:"client"`
-	User        []string `yaml:"user"`
-	Credential  []string `yaml:"credential"`
-	// Result holds the tool's result or the JSON-RPC response.
-	Result []string `yaml:"result"`
-}
-
 // Read fills r from s. It returns false for a span that has nothing to do with MCP.
 func (m *Mapping) Read(s *Span, r *Report) bool {
 	for _, p := range profiles {
@@ -68,6 +57,9 @@ func (m *Mapping) readAs(p *profile, s *Span, r *Report) bool {
 	if !p.read(s, r) {
 		return false
 	}
+	if r.Role == observation.Server && p != &tap {
+		readOwnNames(s, r)
+	}
 	m.apply(s, r)
 	if r.Method != ToolsCall {
 		r.Tool = ""
@@ -82,25 +74,6 @@ func (m *Mapping) readAs(p *profile, s *Span, r *Report) bool {
 	}
 	// A request whose method is unknown is a call only if it was refused.
 	return e.Failed || r.Method != ""
-}
-
-func (m *Mapping) apply(s *Span, r *Report) {
-	set := func(field *string, keys []string) {
-		if len(keys) == 0 {
-			return
-		}
-		if value := s.Find(keys...); value != "" {
-			*field = value
-		}
-	}
-	set(&r.Environment, m.Environment)
-	set(&r.Tool, m.Tool)
-	set(&r.Tenant, m.Tenant)
-	set(&r.Client, m.Client)
-	set(&r.User, m.User)
-	set(&r.Credential, m.Credential)
-	r.nameServer(s.Find(m.Server...), observation.FromRoute)
-	r.takeResult(s.Get(m.Result...))
 }
 
 // takeResult records a tool's result. Only a whole one shows whether the tool

@@ -68,16 +68,16 @@ func readEvent(f *fields, e *Event) error {
 	if ms, ok := f.number("duration_ms", 0, 1e12); ok {
 		e.Duration = time.Duration(ms * float64(time.Millisecond))
 	}
-	e.Gateway, e.Environment, e.Tool = f.text("gateway"), f.text("environment"), f.text("tool")
-	e.Server, e.ServerFrom = f.text("server"), observation.FromRoute
-	e.Tenant, e.Client, e.Credential = f.text("tenant"), f.text("client"), f.text("credential")
+	for _, d := range observation.Dimensions {
+		*d.Of(&e.Names) = f.text(d.Name)
+	}
+	e.ServerFrom, e.Arguments = observation.FromRoute, f.body("arguments")
 	e.User, e.Session = f.text("user"), f.text("session_id")
 
 	evidence.HTTPMethod = strings.ToUpper(f.text("http_method"))
-	if evidence.HTTPMethod == "GET" || evidence.HTTPMethod == "DELETE" {
-		e.Method = ""
+	if evidence.HTTPMethod != "GET" && evidence.HTTPMethod != "DELETE" {
+		e.Method = cmp.Or(e.Method, emitter.ToolsCall)
 	}
-	e.Method = cmp.Or(f.text("method"), e.Method)
 	status, _ := f.number("http_status", 0, 999)
 	evidence.HTTPStatus = int(status)
 	evidence.Headers = f.headers("headers")

@@ -1,35 +1,17 @@
 package client
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-	"google.golang.org/genproto/googleapis/rpc/status"
-	"google.golang.org/protobuf/proto"
-
 	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/internal/pause"
 )
-
-// A Client posts to a server's OTLP/HTTP address.
-type Client struct {
-	HTTP       *http.Client
-	URL, Token string
-	// Patience is how long a request is retried while the server is busy or away.
-	Patience time.Duration
-
-	reached bool
-}
 
 var routes = map[ingest.Format]struct{ path, mediaType string }{
 	ingest.TracesProtobuf: {"/v1/traces", ingest.ProtobufType},
@@ -40,51 +22,35 @@ var routes = map[ingest.Format]struct{ path, mediaType string }{
 }
 
 // Accept is a Target. A server that was never there is not waited for.
-func (c *Client) Accept(ctx context.Context, request ingest.Request) (ingest.Result, error) {
-	for deadline := time.Now().Add(c.Patience); ; time.Sleep(time.Second) {
-		result, retry, err := c.post(ctx, request)
-		if !c.reached {
-			return result, fmt.Errorf("%w; is faultline serve running, and is --url its OTLP/HTTP address?", err)
+func (c *Client) Accept(ctx context.Context, request ingest.Request) (result ingest.Result, err error) {
+	err = pause.Backoff{First: 500 * time.Millisecond, Longest: 2 * time.Second, Patience: c.Patience}.Retry(ctx, func() (again bool, err error) {
+		result, again, err = c.post(ctx, request)
+		if again = again && c.reached && c.Patience > 0; again {
+			slog.Warn("retrying", "error", err)
 		}
-		if !retry || ctx.Err() != nil || time.Now().After(deadline) {
-			return result, err
-		}
-		slog.Warn("retrying", "error", err)
-	}
+		return again, err
+	})
+	return result, err
 }
 
-func (c *Client) post(ctx context.Context, request ingest.Request) (result ingest.Result, retry bool, err error) {
+func (c *Client) post(ctx context.Context, request ingest.Request) (result ingest.Result, again bool, err error) {
 	route := routes[request.Format]
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(c.URL, "/")+route.path, bytes.NewReader(request.Body))
-	if err != nil {
-		return result, false, err
-	}
-	post.Header.Set("Content-Type", route.mediaType)
-	post.Header.Set("Accept", ingest.ResultType)
-	if c.Token != "" {
-		post.Header.Set("Authorization", "Bearer "+c.Token)
-	}
-	answer, err := c.HTTP.Do(post)
+	answer, err := c.send(ctx, Request{
+		Method: http.MethodPost, Path: route.path, Body: request.Body,
+		Header: http.Header{"Content-Type": {route.mediaType}, "Accept": {ingest.ResultType}},
+	})
 	if err != nil {
 		return result, true, err
 	}
 	defer answer.Body.Close()
-	c.reached = true
-	body, err := io.ReadAll(io.LimitReader(answer.Body, 1<<20))
-	if err != nil {
-		return result, true, err
+	// A result also comes with the status 400, where every item was rejected.
+	if answer.Header.Get("Content-Type") == ingest.ResultType {
+		err := json.NewDecoder(answer.Body).Decode(&result)
+		return result, err != nil, err
 	}
-	mediaType := answer.Header.Get("Content-Type")
-	if mediaType == ingest.ResultType {
-		return result, false, json.Unmarshal(body, &result)
+	refusal := refusalIn(answer)
+	if refusal.Status == http.StatusBadRequest && refusal.Message != "" {
+		return result, false, &ingest.Refusal{Reason: ingest.Undecodable, Err: errors.New(refusal.Message)}
 	}
-	message := gjson.GetBytes(body, "message").String()
-	if refusal := new(status.Status); mediaType == ingest.ProtobufType && proto.Unmarshal(body, refusal) == nil {
-		message = refusal.GetMessage()
-	}
-	if answer.StatusCode == http.StatusBadRequest && message != "" {
-		return result, false, &ingest.Refusal{Reason: ingest.Undecodable, Err: errors.New(message)}
-	}
-	retry = slices.Contains([]int{429, 502, 503, 504}, answer.StatusCode)
-	return result, retry, fmt.Errorf("%s answered %s: %s", post.URL.Redacted(), answer.Status, cmp.Or(message, "is --url Faultline's OTLP/HTTP address (port 4318)?"))
+	return result, slices.Contains([]int{429, 502, 503, 504}, refusal.Status), refusal
 }

@@ -1,4 +1,3 @@
-// Package client sends files of OTLP or events into a pipeline, a piece at a time.
 package client
 
 import (

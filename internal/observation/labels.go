@@ -22,11 +22,6 @@ type Labels struct {
 	ServerFrom ServerFrom
 }
 
-// Names are the dimensions of a call.
-type Names struct {
-	Environment, Gateway, Server, Method, Tool, Tenant, Client, Credential string
-}
-
 // A Signal is the form in which an observation arrived.
 type Signal string
 
@@ -92,36 +87,59 @@ const (
 	FromRoute
 )
 
-const labelFields = 15
+// Labels are encoded as fields between tabs, since names hold no control characters:
+//
+//	source emitter signal <placed dimensions> role traits server-from weight <name=value>*
+//
+// Later dimensions go by name, so a reader can pass over one that it does not know.
+const (
+	placedDimensions = 8
+	numbersAt        = 3 + placedDimensions
+	namedAt          = numbersAt + 4
+)
 
-// String encodes the labels as tab-separated fields. Names hold no control characters.
+// String encodes the labels.
 func (l *Labels) String() string {
-	return strings.Join([]string{
-		l.Source, l.Emitter, string(l.Signal),
-		l.Environment, l.Gateway, l.Server, l.Method, l.Tool, l.Tenant, l.Client, l.Credential,
-		strconv.Itoa(int(l.Role)), strconv.Itoa(int(l.Traits)), strconv.Itoa(int(l.ServerFrom)),
-		strconv.FormatFloat(l.Weight, 'g', -1, 64),
-	}, "\t")
+	fields := []string{l.Source, l.Emitter, string(l.Signal)}
+	for _, d := range Dimensions[:placedDimensions] {
+		fields = append(fields, *d.Of(&l.Names))
+	}
+	fields = append(fields, strconv.Itoa(int(l.Role)), strconv.Itoa(int(l.Traits)), strconv.Itoa(int(l.ServerFrom)), strconv.FormatFloat(l.Weight, 'g', -1, 64))
+	for _, d := range Dimensions[placedDimensions:] {
+		if name := *d.Of(&l.Names); name != "" {
+			fields = append(fields, d.Name+"="+name)
+		}
+	}
+	return strings.Join(fields, "\t")
 }
 
 // ParseLabels is the inverse of String.
 func ParseLabels(s string) (*Labels, error) {
 	f := strings.Split(s, "\t")
-	if len(f) != labelFields {
-		return nil, fmt.Errorf("labels have %d fields, want %d", len(f), labelFields)
+	if len(f) < namedAt {
+		return nil, fmt.Errorf("labels have %d fields, want at least %d", len(f), namedAt)
 	}
 	var numbers [4]float64
-	for i, field := range f[11:] {
+	for i, field := range f[numbersAt:namedAt] {
 		var err error
 		if numbers[i], err = strconv.ParseFloat(field, 64); err != nil {
 			return nil, fmt.Errorf("labels: %w", err)
 		}
 	}
-	return &Labels{
+	l := &Labels{
 		Source: f[0], Emitter: f[1], Signal: Signal(f[2]),
-		Names: Names{f[3], f[4], f[5], f[6], f[7], f[8], f[9], f[10]},
-		Role:  Role(numbers[0]), Traits: Traits(numbers[1]), ServerFrom: ServerFrom(numbers[2]), Weight: numbers[3],
-	}, nil
+		Role: Role(numbers[0]), Traits: Traits(numbers[1]), ServerFrom: ServerFrom(numbers[2]), Weight: numbers[3],
+	}
+	for i, name := range f[3:numbersAt] {
+		*Dimensions[i].Of(&l.Names) = name
+	}
+	for _, field := range f[namedAt:] {
+		dimension, name, _ := strings.Cut(field, "=")
+		if d := DimensionNamed(dimension); d != nil {
+			*d.Of(&l.Names) = name
+		}
+	}
+	return l, nil
 }
 
 // MayOmitSuccesses reports whether only the source's history can tell if it

@@ -10,16 +10,17 @@ import (
 )
 
 // A queue message is one or more chunks, end to end, so that requests can share
-// a message without being encoded again. Version 1 of a chunk:
+// a message without being encoded again. Version 2 of a chunk:
 //
 //	chunk  = version:u8 count:u32 record*
 //	record = trace:u64 span:u64 parent:u64 origin:u64 start:i64 duration:i64
-//	         labels:u32 [text] caller:text failure:text
+//	         arguments:u32 labels:u32 [text] caller:text failure:text
 //	text   = length:u32 bytes
 //
 // Numbers are little-endian. labels is an index into the labels that the chunk
-// has defined so far; the next free index is followed by a definition.
-const chunkVersion = 1
+// has defined so far; the next free index is followed by a definition. Version 1
+// lacks arguments.
+const chunkVersion = 2
 
 // ChunkBytes is the size at which a chunk is closed. One more record, whose
 // evidence is bounded, still fits well inside NATS's default payload limit.
@@ -54,6 +55,7 @@ func (e *Encoder) Add(o *Observation) {
 	for _, n := range [...]uint64{o.Trace, o.Span, o.Parent, o.Origin, uint64(o.Start), uint64(o.Duration)} {
 		b = le.AppendUint64(b, n)
 	}
+	b = le.AppendUint32(b, o.Arguments)
 	d := e.labels[o.Labels]
 	if d == nil {
 		d = &definition{text: o.Labels.String()}
@@ -118,14 +120,18 @@ func (d Dictionary) Decode(dst []Observation, message []byte) ([]Observation, er
 	out := dst
 	var defined []*Labels
 	for r.rest != "" {
-		if version := r.number(1); version != chunkVersion {
-			return dst, fmt.Errorf("the message has format version %d; this release reads version %d", version, chunkVersion)
+		version := r.number(1)
+		if version < 1 || version > chunkVersion {
+			return dst, fmt.Errorf("the message has format version %d; this release reads up to version %d", version, chunkVersion)
 		}
 		defined = defined[:0]
 		for range r.number(4) {
 			o := Observation{
 				Trace: r.number(8), Span: r.number(8), Parent: r.number(8), Origin: r.number(8),
 				Start: int64(r.number(8)), Duration: int64(r.number(8)),
+			}
+			if version >= 2 {
+				o.Arguments = uint32(r.number(4))
 			}
 			index := int(r.number(4))
 			if index == len(defined) {

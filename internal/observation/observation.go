@@ -25,7 +25,9 @@ type Observation struct {
 	Start int64
 	// Duration is in microseconds, or NoDuration.
 	Duration int64
-	Labels   *Labels
+	// Arguments is a keyed hash of the call's arguments, or zero if they are not known.
+	Arguments uint32
+	Labels    *Labels
 	// Caller is the user or, failing that, a hash of the session.
 	Caller string
 	// Failure is an encoded Failure, and empty if this reporter saw none. It stays

@@ -3,17 +3,24 @@ package query
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/mcp-faultline/faultline/internal/observation"
 )
 
-// Filters are the dimensions that a scope can be narrowed by.
-var Filters = []string{"environment", "gateway", "server", "tool", "tenant", "client", "credential", "source"}
+// Filters are what a scope can be narrowed by name: the source, and every dimension but the method.
+var Filters = func() (names []string) {
+	for _, d := range observation.Dimensions {
+		if d.Name != "method" {
+			names = append(names, d.Name)
+		}
+	}
+	return append(names, observation.Source.Name)
+}()
 
 // A Scope says which calls are meant.
 type Scope struct {
@@ -28,7 +35,10 @@ type Scope struct {
 // ParseScope reads the parameters since (an hour ago by default), until, method and the filters.
 func ParseScope(params url.Values, now time.Time) (Scope, error) {
 	scope := Scope{Method: params.Get("method"), Names: map[string][]string{}}
-	var err error
+	err := Once(params, "since", "until", "method")
+	if err != nil {
+		return scope, err
+	}
 	if scope.Since, err = ParseTime(cmp.Or(params.Get("since"), "1h"), now); err != nil {
 		return scope, fmt.Errorf("since: %w", err)
 	}
@@ -88,9 +98,19 @@ func (s Scope) Failures() string { return fmt.Sprintf("failures(%s) WHERE %s", s
 
 // Range returns the arguments since and until of a view.
 func (s Scope) Range() string {
-	seconds := func(t time.Time) int64 { return min(max(t.Unix(), 86400), math.MaxUint32-86400) }
+	w := s.Window()
+	return "since = " + w.Since + ", until = " + w.Until
+}
+
+// Window returns the scope as SQL.
+func (s Scope) Window() Window {
 	until := cmp.Or(s.Until, time.Unix(math.MaxUint32, 0))
-	return fmt.Sprintf("since = toDateTime(%d), until = toDateTime(%d)", seconds(s.Since), seconds(until.Add(time.Second-1)))
+	return Window{Since: DateTime(s.Since), Until: DateTime(until.Add(time.Second - 1)), Where: s.Where()}
+}
+
+// DateTime is t in SQL, kept within what that type holds with a day to spare.
+func DateTime(t time.Time) string {
+	return fmt.Sprintf("toDateTime(%d)", min(max(t.Unix(), 86400), math.MaxUint32-86400))
 }
 
 // Where returns the condition on method and names.
@@ -102,28 +122,10 @@ func (s Scope) Where() string {
 	case "all":
 		conditions[0] = "true"
 	}
-	for _, filter := range slices.Sorted(maps.Keys(s.Names)) {
-		var quoted []string
-		for _, name := range s.Names[filter] {
-			quoted = append(quoted, Quote(name))
-		}
-		if len(quoted) > 0 && slices.Contains(Filters, filter) {
-			conditions = append(conditions, filter+" IN ("+strings.Join(quoted, ", ")+")")
+	for _, filter := range Filters {
+		if names := s.Names[filter]; len(names) > 0 {
+			conditions = append(conditions, Among(filter, names))
 		}
 	}
 	return strings.Join(conditions, " AND ")
-}
-
-// Quote makes an SQL string of any text. Every byte but a letter or digit is
-// escaped, so nothing in it can be taken for a quote, a macro or a placeholder.
-func Quote(text string) string {
-	quoted := []byte{'\''}
-	for _, c := range []byte(text) {
-		if c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' {
-			quoted = append(quoted, c)
-		} else {
-			quoted = fmt.Appendf(quoted, `\x%02x`, c)
-		}
-	}
-	return string(append(quoted, '\''))
 }

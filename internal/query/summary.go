@@ -1,4 +1,4 @@
-// Package query answers the first question: how many calls were there, and why did they fail?
+// Package query is how everything reads the views: which calls are meant, and the one definition of each figure.
 package query
 
 import (
@@ -18,6 +18,9 @@ type Summary struct {
 	Fatal     int64 `json:"fatal"`
 	Unknown   int64 `json:"unknown"`
 	Benign    int64 `json:"benign"`
+	// Sure failures have a cause that is known, and Likely ones a best guess. The others are of the category unknown.
+	Sure   int64 `json:"sure"`
+	Likely int64 `json:"likely"`
 	// The rates leave out benign calls and failures-only sources, and are nil where nothing is left.
 	FailureRate   *float64                    `json:"failure_rate"`
 	RetryableRate *float64                    `json:"retryable_rate"`
@@ -29,15 +32,17 @@ type Summary struct {
 type Count struct {
 	Category    string  `ch:"category"`
 	Disposition string  `ch:"disposition"`
-	Calls       float64 `ch:"calls"`
+	Calls       float64 `ch:"weighted"`
 	Rated       float64 `ch:"rated"`
+	// Known is the part of Calls whose cause is sure.
+	Known float64 `ch:"known"`
 }
 
-// Query sums the calls in a scope.
-func Query(ctx context.Context, conn driver.Conn, scope Scope) (Summary, error) {
+// Summarize sums the calls in a scope.
+func Summarize(ctx context.Context, conn driver.Conn, scope Scope) (Summary, error) {
 	var counts []Count
 	err := conn.Select(ctx, &counts, `
-		SELECT category, disposition, sum(calls) AS calls, sum(rated) AS rated
+		SELECT category, disposition, sum(calls) AS weighted, sum(rated) AS rated, sumIf(calls, `+Known+`) AS known
 		FROM `+scope.Calls(0)+` GROUP BY category, disposition`)
 	return Of(counts), err
 }
@@ -64,6 +69,10 @@ func Of(counts []Count) Summary {
 			s.Unknown += n
 		}
 		s.Categories[classify.Category(c.Category)] += n
+		if disposition != classify.Benign && c.Category != string(classify.Unknown) {
+			sure := min(n, int64(math.Round(c.Known)))
+			s.Sure, s.Likely = s.Sure+sure, s.Likely+n-sure
+		}
 	}
 	s.Failures = s.Retryable + s.Fatal + s.Unknown
 	failed := rated[classify.Retryable] + rated[classify.Fatal] + rated[classify.DispositionUnknown]
@@ -72,3 +81,6 @@ func Of(counts []Count) Summary {
 	}
 	return s
 }
+
+// NoCause counts the failures whose category is unknown. Some may still have said whether to retry.
+func (s Summary) NoCause() int64 { return s.Failures - s.Sure - s.Likely }

@@ -7,9 +7,10 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
 // An Inbox is a stream whose messages are each handled by one of any number of processes.
@@ -122,23 +123,19 @@ func process(ctx context.Context, messages []jetstream.Msg, handle func(context.
 			}
 		}
 	}()
-	// A lost answer of any kind only leads to a redelivery, which is harmless.
-	for delay := 250 * time.Millisecond; ; delay = min(2*delay, 3*time.Second) {
+	err := pause.Backoff{First: 250 * time.Millisecond, Longest: 3 * time.Second}.Retry(ctx, func() (bool, error) {
 		err := handle(ctx, messages)
-		if err == nil {
-			for _, m := range messages {
-				_ = m.Ack()
-			}
-			return
-		}
-		if ctx.Err() == nil {
+		if err != nil && ctx.Err() == nil {
 			slog.Warn("queued data cannot be passed on yet, and is kept", "subject", messages[0].Subject(), "error", err)
 		}
-		if !pause.For(ctx, delay) {
-			for _, m := range messages {
-				_ = m.Nak()
-			}
-			return
+		return true, err
+	})
+	// A lost answer of any kind only leads to a redelivery, which is harmless.
+	for _, m := range messages {
+		if err == nil {
+			_ = m.Ack()
+		} else {
+			_ = m.Nak()
 		}
 	}
 }

@@ -125,9 +125,10 @@ func (w writer) lead() (lead []phrase) {
 	case w.Failures == 0:
 		lead = append(lead, say(totals(w.Summary, w.Visibility), "."))
 	default:
-		unknown := say("Cause unknown for ", optionalPercent(w.UnknownShare), " of failures")
-		if w.Unknown > 0 {
-			unknown = say(unknown, ": ", number(w.NoEvidence), " with no evidence, ", number(w.Unknown-w.NoEvidence), " with text that no rule knows")
+		share := func(n int64) string { return percent(float64(n) / float64(w.Failures)) }
+		unknown := say("Cause known for ", share(w.Sure), " of failures, likely for ", share(w.Likely), ", and unknown for ", share(w.NoCause()))
+		if w.NoCause() > 0 {
+			unknown = say(unknown, ": ", number(w.NoEvidence), " with no evidence, ", number(w.NoCause()-w.NoEvidence), " with text that no rule knows")
 		}
 		lead = append(lead,
 			say(totals(w.Summary, w.Visibility), ": ", number(w.Retryable), " retryable, ", number(w.Fatal), " fatal, ", number(w.Unknown), " unknown."),

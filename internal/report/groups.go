@@ -13,7 +13,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
-// A Key names a group. Name is empty where nobody said, and Server is set only for a tool.
+// A Key names a group. Name is empty where nobody said, and Server is set only where the name is one server's, as a tool's is.
 type Key struct {
 	Server string `json:"server,omitempty"`
 	Name   string `json:"name"`
@@ -66,22 +66,7 @@ type People struct {
 // atLeast is the fewest people that can have been affected, which is what ranks.
 func (p People) atLeast() int64 { return max(p.Callers, p.Tenants, min(1, p.AnonymousFailures)) }
 
-// peopleColumns count the failures for which the column current is true.
-const peopleColumns = `
-	uniqExactIf(caller, current AND caller != '') AS callers,
-	uniqExactIf(caller, current AND startsWith(caller, 'session:')) AS sessions,
-	uniqExactIf(tenant, current AND tenant != '') AS tenants,
-	sumIf(weight, current AND caller = '') AS anonymous`
-
-// PeopleRow holds peopleColumns. The driver fills only exported fields.
-type PeopleRow struct {
-	Callers   uint64  `ch:"callers"`
-	Sessions  uint64  `ch:"sessions"`
-	Tenants   uint64  `ch:"tenants"`
-	Anonymous float64 `ch:"anonymous"`
-}
-
-func (p PeopleRow) people() People {
+func peopleIn(p query.PeopleRow) People {
 	return People{int64(p.Callers), int64(p.Sessions), int64(p.Tenants), round(p.Anonymous)}
 }
 
@@ -94,26 +79,29 @@ type facet struct {
 
 type impact struct {
 	Facet []string `ch:"facet"`
-	PeopleRow
+	query.PeopleRow
 	Message string `ch:"last_message"`
 	Hint    string `ch:"last_hint"`
 }
 
+func (i impact) people() People { return peopleIn(i.PeopleRow) }
+
 // queryImpacts reads what only single failures can tell. People do not add up, so each facet is counted apart.
 func queryImpacts(ctx context.Context, conn driver.Conn, scope query.Scope, by string) (map[facet]impact, error) {
+	server, name := groupColumns(by)
 	var rows []impact
 	err := conn.Select(ctx, &rows, fmt.Sprintf(`
 		SELECT facet, %[1]s, (max((time, message, hint)) AS last).2 AS last_message, last.3 AS last_hint
 		FROM (
-			SELECT time, caller, tenant, weight, message, toString(hint) AS hint, true AS current, arrayJoin(CAST([
+			SELECT time, caller, tenant, weight, message, toString(hint) AS hint, arrayJoin(CAST([
 				['all', '', '', ''],
 				['cause', '', category, ''],
 				['group', %[2]s, %[3]s, ''],
 				['group', %[2]s, %[3]s, category]
 			] AS Array(Array(String)))) AS facet
-			FROM %[4]s AND disposition != 'benign')
+			FROM %[4]s AND `+query.Failed+`)
 		GROUP BY facet`,
-		peopleColumns, groupColumns[by].server, groupColumns[by].name, scope.Failures()))
+		query.PeopleColumns, server, name, scope.Failures()))
 	impacts := map[facet]impact{}
 	for _, row := range rows {
 		impacts[facet{row.Facet[0], Key{row.Facet[1], row.Facet[2]}, row.Facet[3]}] = row

@@ -31,7 +31,11 @@ func (w writer) tiles() []tile {
 		{Label: "Failures", Value: number(w.Failures)},
 		{Label: "Failure rate", Value: rate(w.FailureRate, w.Visibility), Note: Group{Summary: w.Summary, Visibility: w.Visibility}.note()},
 		{Label: "People affected", Value: w.People.headcount()},
-		{Label: "Cause unknown", Value: optionalPercent(w.UnknownShare), Note: "of failures"},
+		{Label: "Cause known", Value: nothing, Note: "of failures"},
+	}
+	if failures := float64(w.Failures); failures > 0 {
+		tiles[4].Value = percent(float64(w.Sure) / failures)
+		tiles[4].Note = percent(float64(w.Likely)/failures) + " likely, " + optionalPercent(w.UnknownShare) + " unknown"
 	}
 	if w.People.Callers == 0 && w.Failures > 0 {
 		tiles[3].Note = "callers not known"

@@ -131,11 +131,15 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 		problems               []problemRow
 		sources, sourcesBefore []sourceRow
 		sealed                 time.Time
+		canTellNew             bool
 	)
 	reading, ctx := errgroup.WithContext(ctx)
 	reading.Go(func() (err error) { now, slots, err = queryTallies(ctx, store.Conn, scope, request.By, starts); return })
 	reading.Go(func() (err error) { affected, err = queryImpacts(ctx, store.Conn, scope, request.By); return })
-	reading.Go(func() (err error) { problems, err = queryProblems(ctx, store.Conn, request, period); return })
+	reading.Go(func() (err error) {
+		problems, canTellNew, err = queryProblems(ctx, store.Conn, request, period)
+		return
+	})
 	reading.Go(func() (err error) {
 		if sources, err = querySources(ctx, store.Conn, scope); err != nil {
 			return err
@@ -160,11 +164,11 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 		Interval: interval.name, Timeline: timeline(starts, slots), Sources: compareSources(sources, sourcesBefore), Worse: []Change{},
 	}
 	if r.Failures > 0 {
-		r.UnknownShare = new(float64(r.Unknown) / float64(r.Failures))
+		r.UnknownShare = new(float64(r.NoCause()) / float64(r.Failures))
 	}
 	for _, t := range now {
-		if t.Disposition == string(classify.DispositionUnknown) {
-			r.NoEvidence = min(r.Unknown, r.NoEvidence+round(t.NoEvidence*t.Whole/t.Calls))
+		if t.failed() && t.Category == string(classify.Unknown) {
+			r.NoEvidence = min(r.NoCause(), r.NoEvidence+round(t.NoEvidence*t.Whole/t.Calls))
 		}
 	}
 	if sealed.Unix() > max(0, earlier.Since.Unix()) {
@@ -177,7 +181,7 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 		r.Previous = &Previous{summarize(before), visibility(before), earlier, firstCall(before).In(zone)}
 		r.listChanges(c.worse(request.By, float64(period.length())/float64(r.Previous.covered())), request.Top)
 	}
-	r.listProblems(problems, request.Top, zone)
+	r.listProblems(problems, canTellNew, request.Top, zone)
 	// The totals are rounded cause by cause, so the readings are compared before that.
 	if len(problems) > 0 && math.Abs(problems[0].AllFailures-failedWeight(now)) < 0.5 {
 		r.ProblemFailures = r.Failures
@@ -186,12 +190,6 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 }
 
 func (p *Previous) covered() time.Duration { return p.Period.Until.Sub(p.FirstCall) }
-
-// canTellNew is false where a problem's absence from the period before proves little.
-func (r *Report) canTellNew() bool {
-	p := r.Previous
-	return p != nil && r.DetailSince == nil && (p.covered() >= p.Period.length()/2 || p.Calls >= r.Calls/10)
-}
 
 func (r *Report) detailIsWhole() bool {
 	return r.DetailSince == nil || !r.DetailSince.After(r.Period.Since)

@@ -3,7 +3,6 @@ package report_test
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"net/url"
 	"reflect"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/report"
-	"github.com/mcp-faultline/faultline/internal/server"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/sink"
 )
@@ -89,9 +87,7 @@ func (b *bench) fetch(query string) *report.Report {
 	b.t.Helper()
 	values, err := url.ParseQuery(query)
 	stacktest.Must(b.t, err)
-	r, err := report.Fetch(b.t.Context(), http.DefaultClient, b.UIURL, "", values)
-	stacktest.Must(b.t, err)
-	return r
+	return b.Report(values)
 }
 
 func written(t *testing.T, r *report.Report, format string) string {
@@ -175,7 +171,7 @@ func TestTwoDays(t *testing.T) {
 	equal(t, "problems", each(r.Problems, problem), "mail rate_limited 60/20, files payment_required 3/3, files not_found 200/1, files unknown 1/1")
 	equal(t, "new", each(r.New, problem), "files payment_required 3/3, files unknown 1/1")
 	equal(t, "second slot", r.Timeline[1].Retryable, 60)
-	says(t, r, "1,004 calls, 264 failures (26.4%)", "Cause unknown for 0.38% of failures: 0 with no evidence, 1 with text",
+	says(t, r, "1,004 calls, 264 failures (26.4%)", "and unknown for 0.38%: 0 with no evidence, 1 with text",
 		"People mail rate_limited 1.0% 12.0% 5 60 20 WHAT IS NEW", "60 failures (5 before), 20 people in 1 tenant",
 		"Example Insufficient credits", "Who acts The account's holder To do Add credits")
 
@@ -263,21 +259,4 @@ func TestFiguresAgreeWhileCallsArrive(t *testing.T) {
 			t.Fatal("no calls were counted")
 		}
 	}
-}
-
-func TestFetchSaysWhatToDo(t *testing.T) {
-	s := stacktest.Start(t, func(o *server.Options) { o.ReadToken = "secret" })
-	f := func(address, token string, query url.Values, want string) {
-		t.Helper()
-		if _, err := report.Fetch(t.Context(), http.DefaultClient, address, token, query); !strings.Contains(fmt.Sprint(err), want) {
-			t.Errorf("%s: got %v, want %q", address, err, want)
-		}
-	}
-	f(s.UIURL, "secret", nil, "<nil>")
-	f(s.UIURL, "", nil, "set FAULTLINE_TOKEN")
-	f(s.UIURL, "secret", url.Values{"by": {"colour"}}, `400: by: "colour"`)
-	f(s.IngestURL, "", nil, "is --url Faultline's UI address")
-	f("localhost:4380", "", nil, "that is no URL")
-	s.Stop()
-	f(s.UIURL, "", nil, "start faultline serve")
 }

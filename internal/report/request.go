@@ -14,8 +14,14 @@ import (
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
+// Path is where a server's UI address serves reports.
+const Path = "/api/v1/report"
+
+// Parameters are those that ParseRequest reads.
+var Parameters = append([]string{"by", "top", "timezone"}, query.ScopeParameters...)
+
 // Dimensions are what a report can be broken down by.
-var Dimensions = []string{"server", "tool", "tenant", "client", "cause", "owner"}
+var Dimensions = slices.Concat(query.Filters, []string{"cause", "owner"})
 
 // The length of a report's lists.
 const (
@@ -41,7 +47,10 @@ func ParseRequest(params url.Values, now time.Time) (Request, error) {
 	if !slices.Contains(Dimensions, r.By) {
 		return r, fmt.Errorf("by: %.40q is not one of %s", r.By, strings.Join(Dimensions, ", "))
 	}
-	var err error
+	err := query.Once(params, "by", "top", "timezone", "since")
+	if err != nil {
+		return r, err
+	}
 	if r.Top, err = strconv.Atoi(cmp.Or(params.Get("top"), strconv.Itoa(DefaultTop))); err != nil || r.Top < 1 || r.Top > MaxTop {
 		return r, fmt.Errorf("top: %.40q is not a number from 1 to %d", params.Get("top"), MaxTop)
 	}

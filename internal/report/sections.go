@@ -76,9 +76,9 @@ func (w writer) fresh() section {
 	case w.New == nil:
 		s.Remark = say("Too little is known of the period before to tell.")
 	case len(w.New) == 0:
-		s.Remark = say("Every problem was also seen in the period before.")
+		s.Remark = say("Every problem had been seen before this period.")
 	default:
-		s.Remark = say("Problems that were not seen in the period before.")
+		s.Remark = say("Problems that were first seen in this period.")
 		s.Columns = columns("Server", "Cause", ">Failures", ">People", "First seen", "Example")
 		for _, p := range w.New {
 			s.add(named(p.Server), p.Category, number(p.Failures), p.People.headcount(),
@@ -104,10 +104,14 @@ func (w writer) causes() section {
 				kinds = append(kinds, []string{"retryable", "fatal", "unknown", "benign"}[i])
 			}
 		}
+		notes := g.note()
+		if g.Likely > 0 {
+			notes = strings.TrimSuffix(number(g.Likely)+" likely, not sure; "+notes, "; ")
+		}
 		if g.Failures == 0 {
 			s.add(g.Name, strings.Join(kinds, ", "), nothing, number(g.Calls), nothing, nothing, nothing, "")
 		} else {
-			s.add(g.Name, strings.Join(kinds, ", "), g.Owner, number(g.Calls), g.People.headcount(), optionalPercent(g.FailureRate), g.rateBefore(), g.note())
+			s.add(g.Name, strings.Join(kinds, ", "), g.Owner, number(g.Calls), g.People.headcount(), optionalPercent(g.FailureRate), g.rateBefore(), notes)
 		}
 	}
 	return s.trimmed()
@@ -173,7 +177,7 @@ func (w writer) card(p Problem) card {
 		c.Title = say(c.Title, " and ", number(more), " more")
 	}
 	impact := say(count(p.Failures, "failure", "failures"))
-	if p.PreviousFailures != nil && *p.PreviousFailures == 0 {
+	if p.New {
 		impact = say(impact, " (new)")
 	} else if p.PreviousFailures != nil {
 		impact = say(impact, " (", number(*p.PreviousFailures), " before)")
@@ -202,13 +206,30 @@ func (w writer) card(p Problem) card {
 		{"Impact", impact}, {"Example", example}, {"Latest", last},
 		{"Who acts", say(cmp.Or(whoActs[p.Owner], string(p.Owner)))}, {"To do", say(advice)},
 	}
+	if !p.Sure && p.Category != classify.Unknown {
+		c.Title, c.Facts = say("likely ", c.Title), slices.Insert(c.Facts, 2, fact{"Doubt", p.doubt()})
+	}
 	return c
+}
+
+func (p Problem) doubt() phrase {
+	if p.Confidence == nil {
+		return say("It was classified before confidence was measured; faultline reclassify adds that.")
+	}
+	doubt := say("This cause is a best guess, with a chance of ", int(*p.Confidence*100), "%.")
+	if p.RunnerUp != "" {
+		doubt = say(doubt, " The next likeliest is ", p.RunnerUp, ".")
+	}
+	return doubt
 }
 
 func (w writer) sources() section {
 	s := section{
 		Title: "Sources", Remark: say("Every call that each source saw, of any method, unweighted."),
 		Columns: columns("Source", "Emitter", "Signal", ">Calls", ">Failures", ">No evidence", ">Sampled at", "Note"),
+	}
+	if isNarrow(w.Filters) {
+		s.Remark = say("This report's calls, by the source that each is credited to, unweighted.")
 	}
 	anySampled := slices.ContainsFunc(w.Sources, func(s Source) bool { return s.SampleRate != nil && *s.SampleRate < 1 })
 	for _, source := range w.Sources {

@@ -14,7 +14,8 @@ import (
 )
 
 // A Source says how much one sender's telemetry shows. Its counts are unweighted,
-// and cover every call that it took part in, of any method.
+// and cover every call that it took part in, of any method. In a narrow report they
+// cover only the report's own calls, so that it tells one tenant nothing of the others.
 type Source struct {
 	Name    string `json:"name"`
 	Emitter string `json:"emitter"`
@@ -52,21 +53,36 @@ type sourceRow struct {
 	FailuresOnly bool    `ch:"only_failures"`
 }
 
-func querySources(ctx context.Context, conn driver.Conn, scope query.Scope) (rows []sourceRow, err error) {
-	own := query.Scope{Method: "all", Names: map[string][]string{"source": scope.Names["source"], "environment": scope.Names["environment"]}}
-	where := own.Where()
-	// The view knows no servers, tools or tenants, so those filters pick the sources credited with such calls.
-	for filter := range scope.Names {
-		if _, known := own.Names[filter]; !known {
-			where += " AND source GLOBAL IN (SELECT source FROM " + scope.Calls(0) + ")"
-			break
+// isNarrow reports whether some filter picks among a source's calls, which the view sources cannot do.
+func isNarrow(filters map[string][]string) bool {
+	for filter := range filters {
+		if filter != "source" && filter != "environment" {
+			return true
 		}
 	}
-	err = conn.Select(ctx, &rows, fmt.Sprintf(`
+	return false
+}
+
+func querySources(ctx context.Context, conn driver.Conn, scope query.Scope) (rows []sourceRow, err error) {
+	own := query.Scope{Method: "all", Names: map[string][]string{"source": scope.Names["source"], "environment": scope.Names["environment"]}}
+	sources := fmt.Sprintf("sources(%s, step = 0) WHERE %s", scope.Range(), own.Where())
+	sql := `
 		SELECT source, emitter, signal, sum(seen) AS observed, sum(weight) AS weighted, sum(failures) AS failed,
 			sum(no_evidence) AS without_evidence, sum(blind) AS blind_calls, toBool(min(failures_only)) AS only_failures
-		FROM sources(%s, step = 0) WHERE %s
-		GROUP BY source, emitter, signal`, scope.Range(), where))
+		FROM ` + sources + ` GROUP BY source, emitter, signal`
+	if isNarrow(scope.Names) {
+		sql = `
+			SELECT source, emitter, counted_by AS signal, observed, weighted, failed, without_evidence, blind_calls, only_failures
+			FROM (
+				SELECT source, emitter, sum(seen) AS observed, sum(calls) AS weighted, sumIf(seen, ` + query.Failed + `) AS failed,
+					sumIf(seen, ` + query.Failed + ` AND basis = 'none') AS without_evidence, sumIf(seen, ` + query.Blind + `) AS blind_calls,
+					toBool(sum(rated) = 0) AS only_failures
+				FROM ` + scope.Calls(0) + ` GROUP BY source, emitter) AS credited
+			LEFT JOIN (
+				SELECT source, emitter, topKWeighted(1)(toString(signal), toUInt64(seen - uncounted))[1] AS counted_by
+				FROM ` + sources + ` GROUP BY source, emitter) AS signals USING (source, emitter)`
+	}
+	err = conn.Select(ctx, &rows, sql)
 	return rows, err
 }
 

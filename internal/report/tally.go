@@ -13,6 +13,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
@@ -29,6 +30,7 @@ type tally struct {
 	Calls      float64   `ch:"weighted"`
 	Seen       uint64    `ch:"observed"`
 	Blind      float64   `ch:"blind_calls"`
+	Known      float64   `ch:"known"`
 	NoEvidence float64   `ch:"no_evidence"`
 	// The weights of the calls in and out of the rates, and their squares, which say how far sampling blurs them.
 	Rated          float64 `ch:"rated_calls"`
@@ -43,10 +45,20 @@ func (t tally) failed() bool {
 	return t.Disposition != string(classify.DispositionOK) && t.Disposition != string(classify.Benign)
 }
 
-// groupColumns name a group in both views. A tool is one server's.
-var groupColumns = map[string]struct{ server, name string }{
-	"server": {"''", "server"}, "tool": {"server", "tool"}, "tenant": {"''", "tenant"},
-	"client": {"''", "client"}, "cause": {"''", "category"}, "owner": {"''", "owner"},
+// groupColumns name a group in both views. A tool or a version is one server's.
+func groupColumns(by string) (server, name string) {
+	if by == "cause" {
+		return "''", "category"
+	}
+	if withinServer(by) {
+		return "server", by
+	}
+	return "''", by
+}
+
+func withinServer(by string) bool {
+	d := observation.DimensionNamed(by)
+	return d != nil && d.OfServer
 }
 
 // queryTallies counts the same calls twice: by group, and by slot.
@@ -55,11 +67,12 @@ func queryTallies(ctx context.Context, conn driver.Conn, scope query.Scope, by s
 	for i, start := range starts {
 		seconds[i] = fmt.Sprint(max(1, start.Unix()))
 	}
+	server, name := groupColumns(by)
 	var rows []tally
 	err = conn.Select(ctx, &rows, fmt.Sprintf(`
 		SELECT slot, group_server, group_name, category, disposition, owner,
 			min(time) AS first, sum(calls) AS weighted, sum(seen) AS observed,
-			sumIf(calls, blind AND category = 'ok' AND method = 'tools/call') AS blind_calls,
+			sumIf(calls, `+query.Blind+`) AS blind_calls, sumIf(calls, `+query.Known+`) AS known,
 			sumIf(calls, basis = 'none') AS no_evidence,
 			sum(rated) AS rated_calls, sum(rated * rated / seen) AS rated_squares,
 			sumIf(calls, rated = 0) AS unrated_calls, sumIf(calls * calls / seen, rated = 0) AS unrated_squares
@@ -68,7 +81,7 @@ func queryTallies(ctx context.Context, conn driver.Conn, scope query.Scope, by s
 			FROM %s)
 		GROUP BY GROUPING SETS ((group_server, group_name, category, disposition, owner), (slot, category, disposition, owner))
 		ORDER BY slot, group_server, group_name, category, disposition, owner`,
-		strings.Join(seconds, ", "), groupColumns[by].server, groupColumns[by].name, scope.Calls(step(starts))))
+		strings.Join(seconds, ", "), server, name, scope.Calls(step(starts))))
 	for _, row := range rows {
 		if row.Slot == 0 {
 			groups = append(groups, row)
@@ -129,11 +142,16 @@ func apportion(tallies []tally, totals map[outcome]float64) {
 func summarize(tallies []tally) query.Summary {
 	calls := sumByOutcome(tallies, func(t tally) float64 { return t.Whole })
 	rated := sumByOutcome(tallies, func(t tally) float64 { return t.Rated })
+	known := sumByOutcome(tallies, func(t tally) float64 { return t.Known })
+	unsure := sumByOutcome(tallies, func(t tally) float64 { return t.Calls - t.Known })
 	var counts []query.Count
 	for _, o := range slices.SortedFunc(maps.Keys(calls), func(a, b outcome) int {
 		return cmp.Or(cmp.Compare(a.category, b.category), cmp.Compare(a.disposition, b.disposition))
 	}) {
-		counts = append(counts, query.Count{Category: o.category, Disposition: o.disposition, Calls: calls[o], Rated: rated[o]})
+		if unsure[o] < 1e-6 {
+			known[o] = calls[o] // Rounding must not make a doubt.
+		}
+		counts = append(counts, query.Count{Category: o.category, Disposition: o.disposition, Calls: calls[o], Rated: rated[o], Known: known[o]})
 	}
 	return query.Of(counts)
 }

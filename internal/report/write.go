@@ -59,7 +59,7 @@ func (r *Report) json(b *bytes.Buffer) error {
 // csv is the breakdown alone, since a spreadsheet wants one table.
 func (r *Report) csv(b *bytes.Buffer) error {
 	names := func(k Key) []string {
-		if r.By == "tool" {
+		if withinServer(r.By) {
 			return []string{inert(k.Server), inert(k.Name)}
 		}
 		return []string{inert(k.Name)}

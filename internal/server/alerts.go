@@ -3,8 +3,8 @@ package server
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
@@ -44,10 +44,7 @@ func (s *Server) startAlerts(mux *http.ServeMux) (firing func() []alerts.Alert, 
 	s.Go(func(ctx context.Context) { evaluator.Run(ctx, recall) })
 
 	mux.HandleFunc("GET /runbooks/{name}", notify.ServeRunbook)
-	mux.HandleFunc("GET /api/v1/alerts", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(evaluator.Firing())
-	})
+	mux.HandleFunc("GET /api/v1/alerts", api(nil, func(*http.Request, url.Values) (any, error) { return evaluator.Firing(), nil }))
 	return evaluator.Firing, s.Metrics.Observe([]metrics.Gauge{
 		{Name: "alerts_firing", Help: "Alerts that are firing."},
 		{Name: "alert_receivers_failing", Help: "Receivers that did not take the latest notification."},

@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/report"
@@ -9,18 +10,18 @@ import (
 
 // serveReport serves what faultline report asks for.
 func (s *Server) serveReport(mux *http.ServeMux) {
-	mux.HandleFunc("GET "+report.Path, func(w http.ResponseWriter, r *http.Request) {
-		request, err := report.ParseRequest(r.URL.Query(), time.Now())
+	mux.HandleFunc("GET "+report.Path, withParameters(report.Parameters, func(w http.ResponseWriter, r *http.Request, params url.Values) {
+		request, err := report.ParseRequest(params, time.Now())
 		if err != nil {
-			http.Error(w, err.Error(), http.StatusBadRequest)
+			refuse(w, badRequest(err))
 			return
 		}
 		result, err := report.Build(r.Context(), s.Store, request)
 		if err != nil {
-			http.Error(w, "ClickHouse: "+err.Error(), http.StatusServiceUnavailable)
+			refuse(w, err)
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
 		_ = result.Write(w, "json")
-	})
+	}))
 }

@@ -83,7 +83,7 @@ func Start(ctx context.Context, o Options) (_ *Server, err error) {
 	}
 	if listener := listeners["--otlp-http-addr"]; listener != nil {
 		s.IngestURL = s.url(listener)
-		s.serveHTTP(listener, s.Receiver.Handler(gate))
+		s.serveHTTP(listener, referring(s.Receiver.Handler(gate), isForUI, listener, listeners["--ui-addr"], "UI address (port 4380 by default)"))
 	}
 	if listener := listeners["--ui-addr"]; listener != nil {
 		s.UIURL = s.url(listener)
@@ -92,7 +92,7 @@ func Start(ctx context.Context, o Options) (_ *Server, err error) {
 			s.Stop()
 			return nil, err
 		}
-		s.serveHTTP(listener, handler)
+		s.serveHTTP(listener, referring(handler, isForIngest, listener, listeners["--otlp-http-addr"], "OTLP/HTTP address (port 4318 by default)"))
 	}
 	return s, nil
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/guard"
@@ -19,9 +20,9 @@ func (s *Server) uiHandler() (http.Handler, error) {
 	}
 	private := http.NewServeMux()
 	private.Handle("GET /metrics", s.Metrics.Handler)
-	private.HandleFunc("GET /api/v1/dead-letters", s.deadLetters)
+	private.HandleFunc("GET /api/v1/dead-letters", withParameters(nil, s.deadLetters))
 	if s.options.Roles.UI {
-		private.HandleFunc("GET /api/v1/summary", s.summary)
+		private.HandleFunc("GET /api/v1/summary", api(query.ScopeParameters, s.summary))
 		s.serveReport(private)
 		firing, err := s.startAlerts(private)
 		if err != nil {
@@ -47,23 +48,16 @@ func (s *Server) uiHandler() (http.Handler, error) {
 	return gate.RefuseBrowsers(mux), nil
 }
 
-func (s *Server) summary(w http.ResponseWriter, r *http.Request) {
-	scope, err := query.ParseScope(r.URL.Query(), time.Now().UTC())
+func (s *Server) summary(r *http.Request, params url.Values) (any, error) {
+	scope, err := query.ParseScope(params, time.Now().UTC())
 	if err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
-		return
+		return nil, badRequest(err)
 	}
-	result, err := query.Query(r.Context(), s.Store.Conn, scope)
-	if err != nil {
-		http.Error(w, "ClickHouse: "+err.Error(), http.StatusServiceUnavailable)
-		return
-	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(result)
+	return query.Summarize(r.Context(), s.Store.Conn, scope)
 }
 
 // deadLetters writes one letter a line.
-func (s *Server) deadLetters(w http.ResponseWriter, r *http.Request) {
+func (s *Server) deadLetters(w http.ResponseWriter, r *http.Request, _ url.Values) {
 	w.Header().Set("Content-Type", "application/jsonl")
 	lines, started := json.NewEncoder(w), false
 	err := s.Queue.DeadLetters(r.Context(), func(letter queue.DeadLetter) error {

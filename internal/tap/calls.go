@@ -111,7 +111,7 @@ func (t *tap) newCall(from *caller, message gjson.Result, start time.Time) *call
 		c.parent = from.parent
 	}
 	if c.client == "" {
-		c.client = t.clientOf(from.session)
+		c.client, _ = t.clients.Get(from.session)
 	}
 	return c
 }
@@ -275,23 +275,4 @@ func (e *ending) noteCode(message gjson.Result) {
 	if code := message.Get("error.code"); code.Type == gjson.Number {
 		e.RPCCode, e.ErrorType = new(int(code.Int())), name(code.Raw)
 	}
-}
-
-func (t *tap) rememberClient(session, client string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if len(t.clients) >= maxSessions {
-		t.clients, t.olderClients = map[string]string{}, t.clients
-	}
-	t.clients[session] = client
-}
-
-func (t *tap) clientOf(session string) string {
-	t.mu.Lock()
-	client, older := t.clients[session], t.olderClients[session]
-	t.mu.Unlock()
-	if client == "" && older != "" {
-		t.rememberClient(session, older)
-	}
-	return cmp.Or(client, older)
 }

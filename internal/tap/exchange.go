@@ -212,7 +212,7 @@ func (x *exchange) sawAnswer(outline string, cut bool) {
 		return
 	}
 	if session := x.response.Header.Get("Mcp-Session-Id"); session != "" && c.method == "initialize" {
-		x.rememberClient(digest(session), c.client)
+		x.clients.Add(digest(session), c.client)
 	}
 	x.end(c, x.withResponse(x.readAnswer(c, message, cut)))
 }

@@ -16,7 +16,6 @@ import (
 
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/query"
-	"github.com/mcp-faultline/faultline/internal/report"
 	"github.com/mcp-faultline/faultline/internal/tap"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/internal/testing/workload"
@@ -121,8 +120,7 @@ func TestReportNamesEveryCauseAndWait(t *testing.T) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 
-	r, err := report.Fetch(t.Context(), client, stack.UIURL, "", url.Values{"top": {"20"}})
-	must(t, err)
+	r := stack.Report(url.Values{"top": {"20"}})
 	var text strings.Builder
 	must(t, r.Write(&text, "text"))
 	t.Log(text.String())

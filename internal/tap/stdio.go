@@ -99,7 +99,7 @@ func relay(to io.WriteCloser, from io.ReadCloser, found func(outline string, cut
 
 func (w *Wrapper) sawRequest(from *caller, message gjson.Result) {
 	if message.Get("method").Str == "initialize" {
-		w.rememberClient(from.session, name(message.Get("params.clientInfo.name").Str))
+		w.clients.Add(from.session, name(message.Get("params.clientInfo.name").Str))
 	}
 	w.fromClient(from, message, time.Now())
 }

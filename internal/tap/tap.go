@@ -14,6 +14,8 @@ import (
 	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/mcp-faultline/faultline/internal/redact"
 )
 
@@ -53,16 +55,20 @@ type tap struct {
 	openCount int
 	// serverName is what the server last called itself.
 	serverName string
-	// The clients' names by session, in two generations so that old sessions are forgotten.
-	clients, olderClients map[string]string
+	// clients holds the clients' names by session.
+	clients *lru.Cache[string, string]
 }
 
 func newTap(ctx context.Context, o Options, to target) (*tap, error) {
 	o.Patience, o.Log = cmp.Or(o.Patience, DefaultPatience), cmp.Or(o.Log, slog.Default())
 	// One reporter is taken to see a call only once, so each tap needs a name of its own.
 	service := "tap-" + cmp.Or(o.Name, to.label) + "-" + digest(redact.Text(to.identity))[:6]
+	clients, err := lru.New[string, string](maxSessions)
+	if err != nil {
+		return nil, err
+	}
 	outbox, err := newOutbox(ctx, service, o.Log)
-	return &tap{Options: o, target: to, outbox: outbox, open: map[callKey][]*call{}, clients: map[string]string{}}, err
+	return &tap{Options: o, target: to, outbox: outbox, open: map[callKey][]*call{}, clients: clients}, err
 }
 
 // Close reports the calls that are still open, and sends what it can until ctx ends.

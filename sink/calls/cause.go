@@ -115,8 +115,8 @@ func (c *Cause) complete(other *Cause) {
 // Absorb adds the evidence of the same call as another signal saw it.
 func (c *Call) Absorb(other *Call) {
 	c.Absorbed, c.Blind = true, c.Blind && other.Blind
-	c.Environment, c.Tenant = cmp.Or(c.Environment, other.Environment), cmp.Or(c.Tenant, other.Tenant)
-	c.Client, c.Caller = cmp.Or(c.Client, other.Client), cmp.Or(c.Caller, other.Caller)
+	c.Complete(&other.Names)
+	c.Caller = cmp.Or(c.Caller, other.Caller)
 	if other.Cause != nil && (c.Cause == nil || other.Cause.specificity() >= c.Cause.specificity()) {
 		c.Cause = other.Cause
 	}

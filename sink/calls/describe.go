@@ -94,8 +94,7 @@ func (c *Call) name() {
 		if l.Tool != "" && (!toolFromGateway || strings.HasSuffix(c.Tool, "__"+l.Tool)) {
 			c.Tool, toolFromGateway = l.Tool, l.Role == observation.Gateway
 		}
-		c.Environment, c.Method = cmp.Or(c.Environment, l.Environment), cmp.Or(c.Method, l.Method)
-		c.Tenant, c.Client, c.Credential = cmp.Or(c.Tenant, l.Tenant), cmp.Or(c.Client, l.Client), cmp.Or(c.Credential, l.Credential)
+		c.Complete(&l.Names)
 		if c.Caller == "" || observation.IsSession(c.Caller) && hop.Caller != "" && !observation.IsSession(hop.Caller) {
 			c.Caller = hop.Caller
 		}

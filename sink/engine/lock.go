@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
 // ErrLocked means that a living process holds the directory.
@@ -23,21 +26,16 @@ func Lock(ctx context.Context, dir string, patience time.Duration) (*os.File, er
 	if err != nil {
 		return nil, err
 	}
-	for deadline := time.Now().Add(patience); ; time.Sleep(50 * time.Millisecond) {
+	err = pause.Backoff{First: 50 * time.Millisecond, Longest: 50 * time.Millisecond, Patience: patience}.Retry(ctx, func() (bool, error) {
 		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-		switch {
-		case err == nil:
-			return file, nil
-		case !errors.Is(err, syscall.EWOULDBLOCK):
-			err = fmt.Errorf("locking %s: %w", dir, err)
-		case ctx.Err() != nil:
-			err = ctx.Err()
-		case time.Now().After(deadline):
-			err = fmt.Errorf("%s %w; stop it, or choose another --data-dir", dir, ErrLocked)
-		default:
-			continue
-		}
-		file.Close()
-		return nil, err
+		return patience > 0 && errors.Is(err, syscall.EWOULDBLOCK), err
+	})
+	if err == nil {
+		return file, nil
 	}
+	file.Close()
+	if !errors.Is(err, syscall.EWOULDBLOCK) {
+		return nil, fmt.Errorf("locking %s: %w", dir, err)
+	}
+	return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s %w; stop it, or choose another --data-dir", dir, ErrLocked))
 }

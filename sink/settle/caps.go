@@ -8,30 +8,23 @@ import (
 	"slices"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink"
 )
 
 // Other stands, in the counts, for the names that a period has no room for.
 const Other = "(other)"
 
-// A dimension holds names that outsiders choose. Without a limit on their number,
-// one caller trying random tools would make every query slow.
-type dimension struct {
-	column string
-	limit  int
-	name   func(*series) *string
-}
+type dimension = observation.Dimension
 
-var dimensions = []dimension{
-	{"source", 500, func(s *series) *string { return &s.source }},
-	{"environment", 50, func(s *series) *string { return &s.Environment }},
-	{"gateway", 500, func(s *series) *string { return &s.Gateway }},
-	{"server", 500, func(s *series) *string { return &s.Server }},
-	{"method", 64, func(s *series) *string { return &s.Method }},
-	{"tool", 2000, func(s *series) *string { return &s.Tool }},
-	{"tenant", 5000, func(s *series) *string { return &s.Tenant }},
-	{"client", 200, func(s *series) *string { return &s.Client }},
-	{"credential", 5000, func(s *series) *string { return &s.Credential }},
+// dimensions are all that have a cap.
+var dimensions = append([]dimension{observation.Source}, observation.Dimensions...)
+
+func (s *series) name(d dimension) *string {
+	if d.Name == observation.Source.Name {
+		return &s.source
+	}
+	return d.Of(&s.Names)
 }
 
 // reserved names are never folded: the default scope depends on them.
@@ -41,7 +34,7 @@ var reserved = map[string]bool{"": true, "tools/call": true}
 // names with a success, here or in the day before, rank first; then the busiest.
 func (r *round) capNames(ctx context.Context, b bucket, t *tally) error {
 	for _, d := range dimensions {
-		if len(t.calls) <= d.limit {
+		if len(t.calls) <= d.Cap {
 			continue
 		}
 		const succeeded = 1 << 62
@@ -49,12 +42,12 @@ func (r *round) capNames(ctx context.Context, b bucket, t *tally) error {
 		var key series
 		var n *counts
 		for key, n = range t.calls {
-			name := *d.name(&key)
+			name := *key.name(d)
 			if rank[name] += n.seen; key.category == classify.OK {
 				rank[name] |= succeeded
 			}
 		}
-		if len(rank) <= d.limit {
+		if len(rank) <= d.Cap {
 			continue
 		}
 		var name string
@@ -71,7 +64,7 @@ func (r *round) capNames(ctx context.Context, b bucket, t *tally) error {
 			rank[name] = 1<<64 - 1
 		}
 		best := slices.SortedFunc(maps.Keys(rank), func(a, b string) int { return cmp.Or(cmp.Compare(rank[b], rank[a]), cmp.Compare(a, b)) })
-		for _, name := range best[d.limit:] {
+		for _, name := range best[d.Cap:] {
 			delete(rank, name)
 		}
 		t.fold(d, rank)
@@ -82,13 +75,13 @@ func (r *round) capNames(ctx context.Context, b bucket, t *tally) error {
 // provenNames selects the names that had a success from a day before first until last.
 func provenNames(d dimension, first, last bucket) string {
 	return fmt.Sprintf("SELECT DISTINCT %s FROM calls(since = %d, until = %d, step = 0) WHERE category = 'ok'",
-		d.column, max(first.Hour(), 86400)-86400, last+sink.GrainHour)
+		d.Name, max(first.Hour(), 86400)-86400, last+sink.GrainHour)
 }
 
 func (t *tally) fold(d dimension, kept map[string]uint64) {
 	folded := map[series]*counts{}
 	for key, n := range t.calls {
-		if name := d.name(&key); kept[*name] == 0 {
+		if name := key.name(d); kept[*name] == 0 {
 			*name = Other
 		}
 		if folded[key] == nil {

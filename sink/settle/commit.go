@@ -52,16 +52,11 @@ func (r *round) insertCommits(ctx context.Context, grain uint16, periods []bucke
 }
 
 func nameColumns[Row any](rows []Row, names func(*Row) *observation.Names) []sink.Column {
-	return []sink.Column{
-		sink.ColumnOf("environment", rows, func(r *Row) string { return names(r).Environment }),
-		sink.ColumnOf("gateway", rows, func(r *Row) string { return names(r).Gateway }),
-		sink.ColumnOf("server", rows, func(r *Row) string { return names(r).Server }),
-		sink.ColumnOf("method", rows, func(r *Row) string { return names(r).Method }),
-		sink.ColumnOf("tool", rows, func(r *Row) string { return names(r).Tool }),
-		sink.ColumnOf("tenant", rows, func(r *Row) string { return names(r).Tenant }),
-		sink.ColumnOf("client", rows, func(r *Row) string { return names(r).Client }),
-		sink.ColumnOf("credential", rows, func(r *Row) string { return names(r).Credential }),
+	var columns []sink.Column
+	for _, d := range observation.Dimensions {
+		columns = append(columns, sink.ColumnOf(d.Column, rows, func(r *Row) string { return *d.Of(names(r)) }))
 	}
+	return columns
 }
 
 type callRow struct {
@@ -84,6 +79,7 @@ func (r *round) insertCalls(ctx context.Context, rows []callRow) error {
 		sink.ColumnOf("owner", rows, func(c *row) string { return string(c.owner) }),
 		sink.ColumnOf("basis", rows, func(c *row) string { return string(c.basis) }),
 		sink.ColumnOf("status", rows, func(c *row) uint16 { return c.status }),
+		sink.ColumnOf("sure", rows, func(c *row) bool { return c.sure }),
 		sink.ColumnOf("blind", rows, func(c *row) bool { return c.blind }),
 		sink.ColumnOf("calls", rows, func(c *row) float64 { return c.calls }),
 		sink.ColumnOf("seen", rows, func(c *row) uint64 { return c.seen }),

@@ -127,9 +127,9 @@ func (p *pass) readTraces(ctx context.Context, clauses string, skip map[uint64]b
 		duration, id  uint64
 	)
 	err := p.store.Each(ctx,
-		"SELECT toUInt32(bucket), trace, span, origin, parent, offset, duration, "+labelsID+", caller, failure FROM observations "+clauses+
+		"SELECT toUInt32(bucket), trace, span, origin, parent, offset, duration, arguments, "+labelsID+", caller, failure FROM observations "+clauses+
 			" SETTINGS query_plan_execute_functions_after_sorting = 0",
-		[]any{&start, &o.Trace, &o.Span, &o.Origin, &o.Parent, &offset, &duration, &id, &o.Caller, &o.Failure},
+		[]any{&start, &o.Trace, &o.Span, &o.Origin, &o.Parent, &offset, &duration, &o.Arguments, &id, &o.Caller, &o.Failure},
 		func() error {
 			if len(trace) > 0 && trace[0].Trace != o.Trace {
 				if err := p.tallyTrace(ctx, trace); err != nil {

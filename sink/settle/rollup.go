@@ -22,14 +22,14 @@ func (r *round) rollUp(ctx context.Context, marks []sink.Mark) ([]sink.Mark, err
 	if err != nil {
 		return nil, err
 	}
-	const columns = "emitter, category, disposition, owner, basis, status, blind, event_source"
+	const columns = "emitter, category, disposition, owner, basis, status, sure, blind, event_source"
 	for _, statement := range []string{
 		fmt.Sprintf(`
 			INSERT INTO call_versions (bucket, %[1]s, %[2]s, grain, version, calls, seen, rated, latency_bins, latency_calls)
 			SELECT toStartOfHour(bucket) AS hour, %[3]s, %[2]s, 3600, %[4]d, sum(calls), sum(seen), sum(rated),
 				(sumMap(latency_bins, latency_calls) AS latency).1, latency.2
 			FROM call_versions WHERE %[5]s GROUP BY ALL`,
-			dimensionList(func(d dimension) string { return d.column }), columns, names, r.version, current),
+			dimensionList(func(d dimension) string { return d.Column }), columns, names, r.version, current),
 		fmt.Sprintf(`
 			INSERT INTO source_versions (bucket, source, emitter, signal, environment, rating, grain, version, last_seen, seen, weight, uncounted,
 				failures, no_evidence, unmatched, blind, no_server, no_tool, no_tenant, no_client, no_caller)
@@ -50,20 +50,20 @@ func (r *round) cappedNames(ctx context.Context, hours []bucket, current string)
 	var most []uint64
 	err := r.store.Conn.QueryRow(r.store.Pinned(ctx), fmt.Sprintf(
 		"SELECT maxForEach(names) FROM (SELECT [%s] AS names FROM call_versions WHERE %s GROUP BY toStartOfHour(bucket))",
-		dimensionList(func(d dimension) string { return "uniqExact(" + d.column + ")" }), current)).Scan(&most)
+		dimensionList(func(d dimension) string { return "uniqExact(" + d.Column + ")" }), current)).Scan(&most)
 	crowded := map[string]bool{}
 	for i, n := range most {
-		crowded[dimensions[i].column] = n > uint64(dimensions[i].limit)
+		crowded[dimensions[i].Column] = n > uint64(dimensions[i].Cap)
 	}
 	return dimensionList(func(d dimension) string {
-		if !crowded[d.column] {
-			return d.column
+		if !crowded[d.Column] {
+			return d.Column
 		}
 		return fmt.Sprintf(`if((toStartOfHour(bucket), %[1]s) GLOBAL IN (
 				SELECT toStartOfHour(bucket) AS h, %[1]s FROM call_versions WHERE %[2]s GROUP BY h, %[1]s
 				ORDER BY %[1]s IN ('', 'tools/call') DESC, max(category = 'ok') OR %[1]s GLOBAL IN (%[3]s) DESC, sum(seen) DESC, %[1]s
 				LIMIT %[4]d BY h), %[1]s, '%[5]s')`,
-			d.column, current, provenNames(d, hours[0], hours[len(hours)-1]), d.limit, Other)
+			d.Column, current, provenNames(d, hours[0], hours[len(hours)-1]), d.Cap, Other)
 	}), err
 }
 

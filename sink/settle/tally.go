@@ -40,7 +40,7 @@ type series struct {
 	owner       classify.Owner
 	basis       classify.Basis
 	status      uint16
-	blind       bool
+	sure, blind bool
 }
 
 type counts struct {
@@ -121,6 +121,7 @@ func (t *tally) countsFor(c *calls.Call) *counts {
 	}
 	if v := c.Cause; v != nil {
 		key.category, key.disposition, key.owner, key.basis, key.status = v.Category, v.Disposition, v.Owner, v.Basis, uint16(v.Status)
+		key.sure = v.Sure()
 	}
 	n := t.calls[key]
 	if n == nil {

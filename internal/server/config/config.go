@@ -1,36 +1,27 @@
-// Package config reads Faultline's YAML configuration file.
+// Package config reads Faultline's YAML configuration file. Each stage defines its own part.
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
+	"github.com/mcp-faultline/faultline/ingest"
 	"github.com/mcp-faultline/faultline/ingest/emitter"
 )
 
 // Config is the file's content. Its zero value is the default.
 type Config struct {
-	Classify   classify.Config   `yaml:",inline"`
-	Attributes emitter.Mapping   `yaml:"attributes"`
-	Sources    map[string]Source `yaml:"sources"`
-	Alerts     alerts.Config     `yaml:"alerts"`
-}
-
-// Source says what a source's telemetry cannot say for itself.
-type Source struct {
-	// SampleRate is the share of spans that the source keeps, where they do not state it.
-	SampleRate float64 `yaml:"sample_rate"`
-	// FailuresOnly says whether the source leaves its successes out.
-	FailuresOnly *bool `yaml:"failures_only"`
-	// CountBy is "spans" or "log": the other signal then only adds evidence.
-	CountBy string `yaml:"count_by"`
+	Classify classify.Config `yaml:",inline"`
+	Ingest   ingest.Config   `yaml:",inline"`
+	Alerts   alerts.Config   `yaml:"alerts"`
 }
 
 // Load reads the file at path. An empty path gives the defaults.
@@ -49,24 +40,15 @@ func Load(path string) (Config, error) {
 	if err := decoder.Decode(&c); err != nil && !errors.Is(err, io.EOF) {
 		return c, fmt.Errorf("%s: %w", path, err)
 	}
-	if err := c.check(); err != nil {
+	if err := cmp.Or(c.Ingest.Check(), c.Alerts.Check()); err != nil {
 		return c, fmt.Errorf("%s: %w", path, err)
 	}
 	return c, nil
 }
 
-func (c *Config) check() error {
-	for name, source := range c.Sources {
-		if ok := source.SampleRate >= 0 && source.SampleRate <= 1; !ok {
-			return fmt.Errorf("sources: %s: sample_rate is %v; want a share from 0 to 1, such as 0.05", name, source.SampleRate)
-		}
-		if !slices.Contains([]string{"", "spans", "log"}, source.CountBy) {
-			return fmt.Errorf("sources: %s: count_by is %q; want spans or log", name, source.CountBy)
-		}
-	}
-	a := c.Attributes
-	if slices.Contains(slices.Concat(a.Environment, a.Server, a.Tool, a.Tenant, a.Client, a.User, a.Credential, a.Result), "") {
-		return errors.New("attributes: a name is empty")
-	}
-	return c.Alerts.Check()
+// Dashboards returns the dashboards for this configuration.
+func (c *Config) Dashboards() []dashboards.Dashboard {
+	o := dashboards.Options{Fixes: emitter.Fixes()}
+	o.Objective, o.ServerObjectives = c.Alerts.Objectives()
+	return dashboards.All(o)
 }

@@ -161,23 +161,22 @@ func (p *Pipeline) openQueue(ctx context.Context) (err error) {
 
 // patiently waits a minute for a service that is starting beside us. A refusal is final.
 func patiently(ctx context.Context, service string, try func() error) error {
-	deadline := time.Now().Add(time.Minute)
-	for attempt := 0; ; attempt++ {
+	attempts := 0
+	err := pause.Backoff{First: 250 * time.Millisecond, Longest: time.Second, Patience: time.Minute}.Retry(ctx, func() (bool, error) {
 		err := try()
 		_, unreachable := errors.AsType[net.Error](err)
 		starting := unreachable || errors.Is(err, nats.ErrNoServers) || queue.IsStarting(err) || errors.Is(err, io.EOF)
-		if err == nil || ctx.Err() != nil {
-			return cmp.Or(ctx.Err(), err)
-		}
-		// One more try covers two processes creating the same thing at once.
-		if !starting && attempt > 0 || time.Now().After(deadline) {
-			return fmt.Errorf("%s: %w", service, err)
-		}
-		if starting && attempt%5 == 0 {
+		if starting && attempts%5 == 0 {
 			slog.Warn("waiting up to a minute for "+service, "error", err)
 		}
-		time.Sleep(time.Second)
+		attempts++
+		// Two more tries cover processes that create the same thing at once.
+		return starting || attempts <= 2, err
+	})
+	if err != nil {
+		err = fmt.Errorf("%s: %w", service, err)
 	}
+	return cmp.Or(ctx.Err(), err)
 }
 
 func (p *Pipeline) startIngest(ctx context.Context) (err error) {
@@ -191,7 +190,7 @@ func (p *Pipeline) startIngest(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	options := ingest.Options{Queue: p.Queue, Metrics: p.Metrics, Redactor: redact.New(key), Config: o.Config, MaxAge: o.Retention.Detail}
+	options := ingest.Options{Queue: p.Queue, Metrics: p.Metrics, Redactor: redact.New(key), Config: o.Config.Ingest, MaxAge: o.Retention.Detail}
 	if o.NoText {
 		options.Classifier = p.Classifier
 	}

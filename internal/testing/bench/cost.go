@@ -63,7 +63,8 @@ func (l load) run(p *pipeline) (bill, error) {
 	}
 	spans, took := float64(truth.Spans), time.Since(started)
 	own, store := p.cpu()
-	b := bill{ownCPU: (own - ownBefore) * 1e6 / spans, storeCPU: (store - storeBefore) * 1e6 / spans, spansPerSecond: spans / took.Seconds(), peakMB: p.megabytes("VmHWM")}
+	b := bill{ownCPU: (own - ownBefore) * 1e6 / spans, storeCPU: (store - storeBefore) * 1e6 / spans, spansPerSecond: spans / took.Seconds()}
+	_, b.peakMB = p.megabytes()
 	parts := " FROM system.parts WHERE active AND database = '" + p.database + "'"
 	size, err := p.rig.number("SELECT sum(bytes_on_disk)" + parts)
 	inserts, err2 := p.rig.number("SELECT max(max_block_number)" + parts + " AND table IN ('observations', 'otel_traces')")

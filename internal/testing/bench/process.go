@@ -1,14 +1,11 @@
 package main
 
 import (
-	"fmt"
 	"net"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"syscall"
+
+	"github.com/prometheus/procfs"
 )
 
 // A process is measured through /proc.
@@ -19,43 +16,30 @@ func (p process) stop() {
 	_ = p.Wait()
 }
 
-func readProc(pid int, file string) string {
-	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))
-	return string(text)
+// cpu is user plus system time, in seconds.
+func (p process) cpu() float64 {
+	return cpuOf(func(stat procfs.ProcStat) bool { return stat.PID == p.Process.Pid })
 }
 
-// cpuSeconds is user plus system time, which Linux counts in hundredths.
-func cpuSeconds(pid int) float64 {
-	_, stat, _ := strings.Cut(readProc(pid, "stat"), ") ")
-	fields := strings.Fields(stat)
-	if len(fields) < 13 {
-		return 0
-	}
-	user, _ := strconv.ParseFloat(fields[11], 64)
-	system, _ := strconv.ParseFloat(fields[12], 64)
-	return (user + system) / 100
+func (p process) childrenCPU() float64 {
+	return cpuOf(func(stat procfs.ProcStat) bool { return stat.PPID == p.Process.Pid })
 }
 
-func (p process) cpu() float64 { return cpuSeconds(p.Process.Pid) }
-
-func (p process) childrenCPU() (seconds float64) {
-	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", p.Process.Pid))
-	for _, list := range lists {
-		text, _ := os.ReadFile(list)
-		for _, field := range strings.Fields(string(text)) {
-			pid, _ := strconv.Atoi(field)
-			seconds += cpuSeconds(pid)
+func cpuOf(meant func(procfs.ProcStat) bool) (seconds float64) {
+	all, _ := procfs.AllProcs()
+	for _, proc := range all {
+		if stat, err := proc.Stat(); err == nil && meant(stat) {
+			seconds += stat.CPUTime()
 		}
 	}
 	return seconds
 }
 
-// megabytes reads VmRSS, the memory now, or VmHWM, its peak.
-func (p process) megabytes(measure string) float64 {
-	_, rest, _ := strings.Cut(readProc(p.Process.Pid, "status"), measure+":")
-	var kib float64
-	_, _ = fmt.Sscan(rest, &kib)
-	return kib * 1024 / 1e6
+// megabytes returns the resident memory now, and at its peak.
+func (p process) megabytes() (now, peak float64) {
+	proc, _ := procfs.NewProc(p.Process.Pid)
+	status, _ := proc.NewStatus()
+	return float64(status.VmRSS) / 1e6, float64(status.VmHWM) / 1e6
 }
 
 func freeAddr() string {

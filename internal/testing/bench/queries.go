@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/internal/query"
+	"github.com/mcp-faultline/faultline/internal/server/config"
 )
 
 const week = 7 * 24 * time.Hour
@@ -37,7 +38,7 @@ func queries(r *rig) error {
 				millis float64
 			}
 			var timings []timing
-			for _, q := range dashboards.Queries(dashboards.All(0.99, nil), query.Scope{Since: time.Now().Add(-length), Until: time.Now()}) {
+			for _, q := range dashboards.Queries(new(config.Config).Dashboards(), query.Scope{Since: time.Now().Add(-length), Until: time.Now()}) {
 				millis, err := timeQuery(r.ctx, conn, q.SQL)
 				if err != nil {
 					return fmt.Errorf("%s: %w", q.Panel, err)

@@ -150,8 +150,9 @@ func sendSteadily(p *pipeline, rate int, w *probes) (truth workload.Truth, err e
 		truth.Calls++
 		if i%every == 0 {
 			own, store := p.cpu()
+			resident, _ := p.megabytes()
 			fmt.Printf("| %s | %.1f | %.1f | %.0f | %.2f |\n", time.Duration(i)*tick, time.Since(due).Seconds(),
-				p.metric("backlog_bytes")/1e6, p.megabytes("VmRSS"), (own+store-lastCPU)/(float64(every)*tick.Seconds()))
+				p.metric("backlog_bytes")/1e6, resident, (own+store-lastCPU)/(float64(every)*tick.Seconds()))
 			lastCPU = own + store
 		}
 	}

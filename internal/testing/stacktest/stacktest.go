@@ -6,6 +6,8 @@ import (
 	"crypto/rand"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/url"
 	"os"
 	"strings"
 	"sync"
@@ -14,7 +16,9 @@ import (
 
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/internal/client"
 	"github.com/mcp-faultline/faultline/internal/query"
+	"github.com/mcp-faultline/faultline/internal/report"
 	"github.com/mcp-faultline/faultline/internal/server"
 	"github.com/mcp-faultline/faultline/internal/server/pipeline"
 	"github.com/mcp-faultline/faultline/internal/testing/workload"
@@ -111,9 +115,22 @@ func (s *Stack) Settle() {
 func (s *Stack) Summary(scope query.Scope) query.Summary {
 	s.t.Helper()
 	s.Settle()
-	result, err := query.Query(s.t.Context(), s.Store.Conn, scope)
+	result, err := query.Summarize(s.t.Context(), s.Store.Conn, scope)
 	Must(s.t, err)
 	return result
+}
+
+// Client calls the stack's API.
+func (s *Stack) Client() *client.Client {
+	return &client.Client{HTTP: http.DefaultClient, URL: s.UIURL}
+}
+
+// Report asks the API for a report. It does not settle first.
+func (s *Stack) Report(params url.Values) *report.Report {
+	s.t.Helper()
+	var r report.Report
+	Must(s.t, s.Client().JSON(s.t.Context(), client.Request{Path: report.Path, Params: params}, &r))
+	return &r
 }
 
 // Must ends the test on an error.

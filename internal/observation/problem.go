@@ -1,0 +1,13 @@
+package observation
+
+import (
+	"fmt"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// ProblemID names a problem: the failures on one server that share a fingerprint. The
+// category is no part of it, so a correction or a better rule leaves its history whole.
+func ProblemID(server, fingerprint string) string {
+	return fmt.Sprintf("%016x", xxhash.Sum64String(server+"\x00"+fingerprint))
+}

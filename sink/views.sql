@@ -1,0 +1,63 @@
+-- What readers use, made anew at each start. Each view takes a range, since <= time < until, widened to whole
+-- buckets. docs/sql.md describes the columns.
+
+-- A query looks at a table's parts an instant before it reads the commits, so it
+-- passes over the very newest: their rows might not have been among those parts.
+{{define "readable"}}committed <= now64(3) - INTERVAL 100 MILLISECOND{{end}}
+
+-- The periods that cover a range, each at its highest version. Hours stand in for
+-- their buckets from the first that starts in the range until hours_end: as far as
+-- they are rolled up and fit the range and the reader's step (0 asks for totals), or
+-- else as far as their buckets are gone. As a view, this would double a query's time.
+{{define "periods"}}(
+    WITH
+        (SELECT (toInt64(maxIf(bucket, grain = 3600)) + 3600, toInt64(ifNull(minOrNullIf(toUInt32(bucket), grain = 5), 4294967295)))
+            FROM {{db}}.commits WHERE {{template "readable"}}) AS stored,
+        toInt64({since:DateTime}) AS since,
+        toInt64({until:DateTime}) AS until,
+        intDiv(since + 3599, 3600) * 3600 AS hours_start,
+        intDiv(greatest(stored.2, if({step:UInt32} % 3600 = 0, least(stored.1, until), 0)), 3600) * 3600 AS hours_end
+    SELECT grain, bucket, max(version) FROM {{db}}.commits
+    WHERE {{template "readable"}} AND bucket > since - 5 AND bucket < until
+        AND (grain = 3600 AND bucket >= hours_start AND bucket < hours_end OR grain = 5 AND (bucket < hours_start OR bucket >= hours_end))
+    GROUP BY grain, bucket){{end}}
+
+CREATE OR REPLACE VIEW {{db}}.calls AS
+WITH (SELECT (groupArray(source), groupArray(toUInt32(first))) FROM (SELECT source, min(since) AS first FROM {{db}}.complete_sources GROUP BY source)) AS complete
+SELECT
+    bucket AS time, source, emitter, {{dimensions}},
+    category, disposition, owner, basis, sure, status, blind,
+    method = 'tools/call' OR method = '' AND category != 'ok' AS in_scope,
+    calls, seen,
+    -- A source of events joins the rates a day before its first success, so that
+    -- the order in which its first events happened to come changes nothing.
+    if(toUInt32(bucket) + 86400 >= transform(event_source, complete.1, complete.2, toUInt32(4294967295)), calls, v.rated) AS rated,
+    arrayMap(bin -> exp2((bin + 0.5) / 4 - 4), latency_bins) AS latency_ms, latency_calls
+FROM {{db}}.call_versions AS v
+WHERE (grain, bucket, v.version) {{in}} {{template "periods"}};
+
+CREATE OR REPLACE VIEW {{db}}.sources AS
+SELECT
+    bucket AS time, source, emitter, signal, environment,
+    rating = 'failures_only' OR rating = 'unproven' AND source GLOBAL NOT IN (SELECT source FROM {{db}}.complete_sources) AS failures_only,
+    last_seen, seen, weight, uncounted, failures, no_evidence, unmatched, blind,
+    no_server, no_tool, no_tenant, no_client, no_caller
+FROM {{db}}.source_versions
+WHERE (grain, bucket, version) {{in}} {{template "periods"}};
+
+CREATE OR REPLACE VIEW {{db}}.failures AS
+SELECT
+    fromUnixTimestamp64Micro(toInt64(toUInt32(bucket)) * 1000000 + offset, 'UTC') AS time,
+    if(duration = 0, NULL, (duration - 1) / 1000) AS duration_ms,
+    source, emitter, {{dimensions}}, caller,
+    method IN ('tools/call', '') AS in_scope,
+    weight, category, disposition, action, owner, basis, guessed,
+    round(toFloat64(v.confidence), 4) AS confidence, ifNull(v.confidence >= toFloat32({{sureFrom}}), 0)::Bool AS sure, runner_up, dialect, status, rpc_code, retry_after_seconds,
+    message, template, fingerprint, problem, hint, request_id, required_scope, required_addon, fields, idempotent_replay,
+    if(empty(v.trace_id), '', lower(hex(v.trace_id))) AS trace_id,
+    if(span = 0, '', leftPad(lower(hex(span)), 16, '0')) AS span_id
+FROM {{db}}.failure_versions AS v
+WHERE (bucket, v.version) {{in}} (
+    SELECT bucket, max(version) FROM {{db}}.commits
+    WHERE {{template "readable"}} AND grain = 5 AND bucket > toInt64({since:DateTime}) - 5 AND bucket < {until:DateTime}
+    GROUP BY bucket);
