@@ -245,13 +245,13 @@ func isAnswer(message gjson.Result) bool {
 // readAnswer judges an answer to c, and learns the server's name from it.
 func (t *tap) readAnswer(c *call, message gjson.Result, cut bool) ending {
 	result := message.Get("result")
-	server := result.Get(metaPrefix + "serverInfo.name").Str
-	if c.method == "initialize" || c.method == "server/discover" {
-		server = cmp.Or(server, result.Get("serverInfo.name").Str)
+	info := result.Get(metaPrefix + "serverInfo")
+	if !info.Exists() && (c.method == "initialize" || c.method == "server/discover") {
+		info = result.Get("serverInfo")
 	}
-	if server != "" {
+	if info.Get("name").Str != "" {
 		t.mu.Lock()
-		t.serverName = name(server)
+		t.serverInfo = strings.Clone(info.Raw)
 		t.mu.Unlock()
 	}
 

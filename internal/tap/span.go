@@ -20,7 +20,7 @@ import (
 // report makes the span of a call that has ended. Nothing leaves the tap any other way.
 func (t *tap) report(c *call, end ending) {
 	t.mu.Lock()
-	server := cmp.Or(t.Name, t.serverName)
+	server := gjson.Parse(t.serverInfo)
 	t.mu.Unlock()
 
 	a := make(attributes, 0, 16)
@@ -29,7 +29,7 @@ func (t *tap) report(c *call, end ending) {
 	a.text("mcp.protocol.version", c.version)
 	a.text("mcp.session.id", c.session)
 	a.text("mcp.client.name", c.client)
-	a.text("mcp.server.name", server)
+	a.text("mcp.server.name", cmp.Or(t.Name, name(server.Get("name").Str)))
 	a.text("faultline.upstream", t.label)
 	if c.method == "tools/call" {
 		a.text("gen_ai.operation.name", "execute_tool")

@@ -53,8 +53,8 @@ type tap struct {
 	mu        sync.Mutex
 	open      map[callKey][]*call
 	openCount int
-	// serverName is what the server last called itself.
-	serverName string
+	// serverInfo is what the server last said of itself, as JSON.
+	serverInfo string
 	// clients holds the clients' names by session.
 	clients *lru.Cache[string, string]
 }
