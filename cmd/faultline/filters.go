@@ -20,6 +20,9 @@ func newFilterFlags() filterFlags {
 	var fields []reflect.StructField
 	for _, filter := range query.Filters {
 		tag := fmt.Sprintf(`name:"%[1]s" help:"Only this %[1]s. Repeat it to keep several." sep:"none" placeholder:"NAME" group:"Filters"`, filter)
+		if filter == "version" {
+			tag += ` env:"-"` // Install scripts set FAULTLINE_VERSION, and mean Faultline's.
+		}
 		fields = append(fields, reflect.StructField{Name: "Only_" + filter, Type: reflect.TypeFor[[]string](), Tag: reflect.StructTag(tag)})
 	}
 	return filterFlags{Plugins: kong.Plugins{reflect.New(reflect.StructOf(fields)).Interface()}}

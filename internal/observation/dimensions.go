@@ -4,7 +4,7 @@ import "slices"
 
 // Names are a call's value in each dimension. An empty one was not stated.
 type Names struct {
-	Environment, Gateway, Server, Method, Tool, Tenant, Client, Credential string
+	Environment, Gateway, Server, Method, Tool, Tenant, Client, Credential, Version string
 }
 
 // A Dimension is something that calls are counted by.
@@ -43,6 +43,9 @@ var Dimensions = []Dimension{
 	{Name: "client", Column: "client", Title: "Client", Cap: 200, Of: func(n *Names) *string { return &n.Client },
 		Attributes: []string{"mcp.client.name"}},
 	{Name: "credential", Column: "credential", Title: "Credential", Cap: 5000, Of: func(n *Names) *string { return &n.Credential }},
+	// The tables' own column version is that of their rows.
+	{Name: "version", Column: "server_version", Title: "Version", Cap: 2000, OfServer: true, Of: func(n *Names) *string { return &n.Version },
+		Attributes: []string{"mcp.server.version"}, OwnAttributes: []string{"service.version"}},
 }
 
 // Source is capped and filtered like a dimension. But it belongs to the reporter, and so has no place in Names.

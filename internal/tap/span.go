@@ -30,6 +30,7 @@ func (t *tap) report(c *call, end ending) {
 	a.text("mcp.session.id", c.session)
 	a.text("mcp.client.name", c.client)
 	a.text("mcp.server.name", cmp.Or(t.Name, name(server.Get("name").Str)))
+	a.text("mcp.server.version", name(server.Get("version").Str))
 	a.text("faultline.upstream", t.label)
 	if c.method == "tools/call" {
 		a.text("gen_ai.operation.name", "execute_tool")

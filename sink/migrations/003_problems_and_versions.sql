@@ -12,3 +12,6 @@
         leftPad(lower(hex(xxHash64(concat(template, '\0', toString(status))))), 16, '0')))))), 16, '0')`}}
 -- Worked out while reading, that default is wrong in a query that filters by server (ClickHouse 26.7).
 ALTER TABLE {{local "failure_versions"}} MATERIALIZE COLUMN problem SETTINGS mutations_sync = 1;
+
+{{alter "call_versions" "ADD COLUMN IF NOT EXISTS server_version LowCardinality(String)"}}
+{{alter "failure_versions" "ADD COLUMN IF NOT EXISTS server_version LowCardinality(String)"}}
