@@ -18,8 +18,8 @@ func pipeline(o Options) Dashboard {
 					WITH nullIf(` + query.Total(query.Failed) + `, 0) AS failures
 					SELECT ` + query.Total(query.Known) + ` / failures AS "Cause known",
 						` + query.Total(query.Likely) + ` / failures AS "Cause likely",
-						sumIf(calls, basis = 'none') / failures AS "No evidence",
-						sumIf(calls, basis = 'unmatched') / failures AS "Unmatched",
+						` + query.Total(query.NoEvidence) + ` / failures AS "No evidence",
+						` + query.Total(query.Unmatched) + ` / failures AS "Unmatched",
 						` + query.BlindShare + ` AS "Cannot see tool errors"
 					FROM {calls}) AS evidence`,
 			Columns: []Column{
@@ -88,7 +88,7 @@ func pipeline(o Options) Dashboard {
 			SQL: `
 				SELECT problem AS "Problem", argMax(message, time) AS "Latest message", ` + where + ` AS "Where",
 					` + callers + ` AS "Callers", sum(weight) AS "Failures", toDateTime(max(time)) AS "Last seen"
-				FROM {failures} AND basis = 'unmatched'
+				FROM {failures} AND ` + query.Unmatched + `
 				GROUP BY problem ORDER BY "Failures" DESC, problem LIMIT 15`,
 			Columns: []Column{
 				{Name: "Problem", Unit: ID, Link: toFailures}, {Name: "Latest message", Unit: Message}, {Name: "Where", Unit: Prose},

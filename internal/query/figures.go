@@ -10,6 +10,9 @@ const (
 	// Known failures have a cause that is sure, and Likely ones a cause that is not.
 	Known  = Failed + ` AND category != 'unknown' AND sure`
 	Likely = Failed + ` AND category != 'unknown' AND NOT sure`
+	// The others have no cause: they came with NoEvidence, or with text that is Unmatched by any rule.
+	NoEvidence = Failed + ` AND category = 'unknown' AND basis = 'none'`
+	Unmatched  = Failed + ` AND category = 'unknown' AND basis != 'none'`
 	// SpendsBudget is true of the failures that count against a server's objective.
 	SpendsBudget = Failed + ` AND owner IN ('server', 'operator')`
 )

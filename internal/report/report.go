@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/sink"
 )
@@ -166,10 +165,8 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 	if r.Failures > 0 {
 		r.UnknownShare = new(float64(r.NoCause()) / float64(r.Failures))
 	}
-	for _, t := range now {
-		if t.failed() && t.Category == string(classify.Unknown) {
-			r.NoEvidence = min(r.NoCause(), r.NoEvidence+round(t.NoEvidence*t.Whole/t.Calls))
-		}
+	for _, n := range sumByOutcome(now, func(t tally) float64 { return t.NoEvidence }) {
+		r.NoEvidence = min(r.NoCause(), r.NoEvidence+round(n))
 	}
 	if sealed.Unix() > max(0, earlier.Since.Unix()) {
 		r.DetailSince = new(sealed.In(zone))

@@ -75,7 +75,7 @@ func querySources(ctx context.Context, conn driver.Conn, scope query.Scope) (row
 			SELECT source, emitter, counted_by AS signal, observed, weighted, failed, without_evidence, blind_calls, only_failures
 			FROM (
 				SELECT source, emitter, sum(seen) AS observed, sum(calls) AS weighted, sumIf(seen, ` + query.Failed + `) AS failed,
-					sumIf(seen, ` + query.Failed + ` AND basis = 'none') AS without_evidence, sumIf(seen, ` + query.Blind + `) AS blind_calls,
+					sumIf(seen, ` + query.NoEvidence + `) AS without_evidence, sumIf(seen, ` + query.Blind + `) AS blind_calls,
 					toBool(sum(rated) = 0) AS only_failures
 				FROM ` + scope.Calls(0) + ` GROUP BY source, emitter) AS credited
 			LEFT JOIN (

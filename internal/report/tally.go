@@ -73,7 +73,7 @@ func queryTallies(ctx context.Context, conn driver.Conn, scope query.Scope, by s
 		SELECT slot, group_server, group_name, category, disposition, owner,
 			min(time) AS first, sum(calls) AS weighted, sum(seen) AS observed,
 			sumIf(calls, `+query.Blind+`) AS blind_calls, sumIf(calls, `+query.Known+`) AS known,
-			sumIf(calls, basis = 'none') AS no_evidence,
+			sumIf(calls, `+query.NoEvidence+`) AS no_evidence,
 			sum(rated) AS rated_calls, sum(rated * rated / seen) AS rated_squares,
 			sumIf(calls, rated = 0) AS unrated_calls, sumIf(calls * calls / seen, rated = 0) AS unrated_squares
 		FROM (

@@ -6,18 +6,21 @@ package notify
 
 import (
 	"context"
+
+	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+
 	"strconv"
 	"time"
 
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
-	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // Evaluate returns the alerts of a rule that has SQL, as of a time. Their links lead to uiURL.
-func Evaluate(ctx context.Context, store *sink.Store, rule *alerts.Rule, c *alerts.Config, uiURL string, now time.Time) ([]alerts.Alert, error) {
+func Evaluate(ctx context.Context, conn driver.Conn, rule *alerts.Rule, c *alerts.Config, uiURL string, now time.Time) ([]alerts.Alert, error) {
 	// The whole query would skip its reading too, but even planning it is too dear for a quiet server.
 	if rule.Needs > 0 {
-		if newest, err := store.Newest(ctx); err != nil || now.Sub(newest) > rule.Needs {
+		if newest, err := query.Newest(ctx, conn); err != nil || now.Sub(newest) > rule.Needs {
 			return nil, err
 		}
 	}
@@ -28,7 +31,7 @@ func Evaluate(ctx context.Context, store *sink.Store, rule *alerts.Rule, c *aler
 	}
 	for _, step := range steps {
 		var count uint64
-		if err := store.Conn.QueryRow(ctx, "SELECT count() FROM ("+step+")").Scan(&count); err != nil || count == 0 {
+		if err := conn.QueryRow(ctx, "SELECT count() FROM ("+step+")").Scan(&count); err != nil || count == 0 {
 			return nil, err
 		}
 	}
@@ -37,7 +40,7 @@ func Evaluate(ctx context.Context, store *sink.Store, rule *alerts.Rule, c *aler
 	if err != nil {
 		return nil, err
 	}
-	rows, err := store.Conn.Query(ctx, sql)
+	rows, err := conn.Query(ctx, sql)
 	if err != nil {
 		return nil, err
 	}

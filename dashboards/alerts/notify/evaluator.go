@@ -3,6 +3,9 @@ package notify
 import (
 	"cmp"
 	"context"
+
+	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+
 	"fmt"
 	"log/slog"
 	"maps"
@@ -15,8 +18,8 @@ import (
 
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/internal/pause"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/queue"
-	"github.com/mcp-faultline/faultline/sink"
 )
 
 const (
@@ -32,7 +35,7 @@ const (
 
 // An Evaluator knows which alerts are firing.
 type Evaluator struct {
-	store  *sink.Store
+	conn   driver.Conn
 	queue  *queue.Queue
 	config *alerts.Config
 	uiURL  string
@@ -48,9 +51,9 @@ type Evaluator struct {
 }
 
 // NewEvaluator returns an evaluator with nothing firing. Its alerts link to uiURL.
-func NewEvaluator(store *sink.Store, q *queue.Queue, c *alerts.Config, uiURL string) *Evaluator {
+func NewEvaluator(conn driver.Conn, q *queue.Queue, c *alerts.Config, uiURL string) *Evaluator {
 	return &Evaluator{
-		store: store, queue: q, config: c, uiURL: uiURL,
+		conn: conn, queue: q, config: c, uiURL: uiURL,
 		firing: map[*alerts.Rule]map[string]alerts.Alert{}, failing: map[*alerts.Rule]time.Time{},
 	}
 }
@@ -77,7 +80,7 @@ func (e *Evaluator) watch(ctx context.Context, rule *alerts.Rule, recall func([]
 		start := time.Now()
 		if e.Check(ctx, rule, start) == nil && recall != nil && rule.HasSQL() {
 			attempt, cancel := context.WithTimeout(ctx, queryTimeout)
-			if earlier, err := Evaluate(attempt, e.store, rule, e.config, e.uiURL, before); err == nil {
+			if earlier, err := Evaluate(attempt, e.conn, rule, e.config, e.uiURL, before); err == nil {
 				recall(earlier)
 				recall = nil
 			}
@@ -99,7 +102,7 @@ func (e *Evaluator) Check(ctx context.Context, rule *alerts.Rule, now time.Time)
 	case alerts.EvaluationFailing:
 		found = e.failures(now)
 	default:
-		found, err = Evaluate(attempt, e.store, rule, e.config, e.uiURL, now)
+		found, err = Evaluate(attempt, e.conn, rule, e.config, e.uiURL, now)
 	}
 
 	e.mu.Lock()
@@ -141,7 +144,7 @@ func (e *Evaluator) backlog(ctx context.Context, now time.Time) ([]alerts.Alert,
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	backlog, err := e.queue.Backlog(ctx)
-	unsettled, storeErr := e.store.Unsettled(ctx)
+	unsettled, storeErr := query.Unsettled(ctx, e.conn)
 
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -22,7 +22,7 @@ func TestNotKnowingResolvesNothing(t *testing.T) {
 	w := simulate(t, 1, 0, []flow{every(5*second, "s", classify.OK, 0, noon), every(5*second, "s", classify.RateLimited, noon, 13*hour)})
 	// With no worker, what is sent stays queued.
 	s := stacktest.Start(t, func(o *server.Options) { o.Roles = pipeline.Roles{Ingest: true} })
-	e := notify.NewEvaluator(w.reader, s.Queue, &w.config, "http://ui")
+	e := notify.NewEvaluator(w.reader.Conn, s.Queue, &w.config, "http://ui")
 	spike := alerts.Find("RateLimitSpike")
 	f := func(now time.Time, want string) {
 		t.Helper()
@@ -57,7 +57,7 @@ func TestNotKnowingResolvesNothing(t *testing.T) {
 func TestUnsettledBucketsAreABacklog(t *testing.T) {
 	w := simulate(t, 1, 0, []flow{every(hour, "s", classify.OK, 0, hour)})
 	s := stacktest.Start(t, func(o *server.Options) { o.Roles = pipeline.Roles{Ingest: true} })
-	e := notify.NewEvaluator(w.reader, s.Queue, &w.config, "http://ui")
+	e := notify.NewEvaluator(w.reader.Conn, s.Queue, &w.config, "http://ui")
 	f := func(now time.Duration, buckets, pending, want int) {
 		t.Helper()
 		stacktest.Must(t, w.store.Conn.Exec(t.Context(), "INSERT INTO marks (grain, bucket, pending) SELECT 5, 5 * number, ? FROM numbers(?)", pending, buckets))

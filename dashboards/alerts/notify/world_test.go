@@ -158,7 +158,7 @@ func simulate(t testing.TB, seed uint64, detailFrom time.Duration, flows ...[]fl
 // at returns a rule's alerts by their server, server/tenant or source.
 func (w *world) at(now time.Duration, rule string) map[string]alerts.Alert {
 	w.t.Helper()
-	found, err := notify.Evaluate(w.t.Context(), w.reader, alerts.Find(rule), &w.config, "http://ui", epoch.Add(now))
+	found, err := notify.Evaluate(w.t.Context(), w.reader.Conn, alerts.Find(rule), &w.config, "http://ui", epoch.Add(now))
 	stacktest.Must(w.t, err)
 	named := map[string]alerts.Alert{}
 	for _, a := range found {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/metrics"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // stalledAfter is how long a message may wait before the process no longer counts as ready.
@@ -77,8 +78,8 @@ func (p *Pipeline) observe(context.Context) error {
 	}, func(ctx context.Context) ([]float64, error) {
 		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 		defer cancel()
-		unsettled, err := p.Store.Unsettled(ctx)
-		newest, err2 := p.Store.Newest(ctx)
+		unsettled, err := query.Unsettled(ctx, p.Store.Conn)
+		newest, err2 := query.Newest(ctx, p.Store.Conn)
 		return []float64{float64(unsettled), max(0, age(newest))}, errors.Join(err, err2)
 	})
 }

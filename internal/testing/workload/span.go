@@ -23,11 +23,13 @@ const (
 // A Span is a span written as a literal. Ids are numbers, and zero means none.
 type Span struct {
 	Service, Scope, Name string
-	Kind                 ptrace.SpanKind
-	Trace, ID, Parent    uint64
-	TraceState           string
-	Start                time.Time
-	Took                 time.Duration
+	// Version is the service's.
+	Version           string
+	Kind              ptrace.SpanKind
+	Trace, ID, Parent uint64
+	TraceState        string
+	Start             time.Time
+	Took              time.Duration
 	// Failed sets the status to ERROR, as a Message does too.
 	Failed  bool
 	Message string
@@ -52,12 +54,15 @@ func SpanID(span uint64) (id pcommon.SpanID) {
 // Traces puts spans into one export request.
 func Traces(spans ...Span) ptrace.Traces {
 	traces := ptrace.NewTraces()
-	scopes := map[[2]string]ptrace.SpanSlice{}
+	scopes := map[[3]string]ptrace.SpanSlice{}
 	for _, s := range spans {
-		key := [2]string{cmp.Or(s.Service, "server"), s.Scope}
+		key := [3]string{cmp.Or(s.Service, "server"), s.Scope, s.Version}
 		if _, ok := scopes[key]; !ok {
 			resource := traces.ResourceSpans().AppendEmpty()
 			resource.Resource().Attributes().PutStr("service.name", key[0])
+			if s.Version != "" {
+				resource.Resource().Attributes().PutStr("service.version", s.Version)
+			}
 			scope := resource.ScopeSpans().AppendEmpty()
 			scope.Scope().SetName(s.Scope)
 			scopes[key] = scope.Spans()

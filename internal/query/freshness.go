@@ -1,0 +1,25 @@
+package query
+
+import (
+	"context"
+	"time"
+
+	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+)
+
+// Unsettled counts the buckets with observations that are not yet in the views.
+func Unsettled(ctx context.Context, conn driver.Conn) (int, error) {
+	var n uint64
+	err := conn.QueryRow(ctx, `
+		SELECT uniqExact(bucket) FROM (SELECT bucket FROM marks WHERE grain = 5 GROUP BY bucket, name HAVING sum(pending) > 0)`).Scan(&n)
+	return int(n), err
+}
+
+// Newest returns the start of the latest settled bucket, or zero.
+func Newest(ctx context.Context, conn driver.Conn) (time.Time, error) {
+	var newest time.Time
+	if err := conn.QueryRow(ctx, "SELECT max(bucket) FROM commits WHERE grain = 5").Scan(&newest); err != nil || newest.Unix() <= 0 {
+		return time.Time{}, err
+	}
+	return newest, nil
+}
