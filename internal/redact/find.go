@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 type kind uint8
 
@@ -15,12 +18,17 @@ const (
 type finding struct {
 	start, end int
 	kind       kind
-	// quote goes around the replacement of a JSON number, escaped as deeply as its key's quotes are.
-	quote string
+}
+
+func secret(start, end int) finding {
+	if end <= start {
+		return finding{}
+	}
+	return finding{start, end, credential}
 }
 
 // A class is the set of roles that a byte can have.
-type class uint8
+type class uint16
 
 const (
 	lower class = 1 << iota
@@ -29,7 +37,8 @@ const (
 	dash    // - and _
 	base64  // the other characters of tokens
 	mailbox // the other characters of an address's local part
-	opener  // may start a finding
+	notable // may start a symbol that starts a finding, or that ends a record
+	escape  // may start a symbol of several bytes
 
 	letter   = lower | upper
 	wordPart = letter | digit | dash
@@ -38,15 +47,14 @@ const (
 var classes = func() (table [256]class) {
 	for characters, c := range map[string]class{
 		"abcdefghijklmnopqrstuvwxyz": lower, "ABCDEFGHIJKLMNOPQRSTUVWXYZ": upper, "0123456789": digit,
-		"-_": dash, ".+/=~%*": base64, ".+": mailbox, `@%\+(:`: opener,
+		"-_": dash, ".+/=~%*": base64, ".+": mailbox, "@%&\\+(:}'\x1b": notable, `\%&`: escape,
 	} {
 		for _, character := range characters {
 			table[character] |= c
 		}
 	}
-	// Accented and other letters, short of the scripts that are written without spaces.
-	for b := 0x80; b < 0xe0; b++ {
-		table[b] = mailbox
+	for b := utf8.RuneSelf; b < len(table); b++ {
+		table[b] = notable | escape
 	}
 	return table
 }()
@@ -68,162 +76,118 @@ func skipAny(s string, i int, characters string) int {
 	return i
 }
 
-// find returns the first finding at or after from.
-func find(s string, from int) finding {
-	local := from // where an address would start, were an @ to come next
-	for i := from; i < len(s); {
-		c := classes[s[i]]
-		if c&wordPart != 0 {
-			end := skip(s, i+1, wordPart)
-			if end-i > 2 {
-				if f := atWord(s, i, end); f.kind != nothing {
-					return f
-				}
-			}
-			i = end
+// A scanner reads a text once, a word at a time. It looks only a bounded way ahead of a
+// word, unless it then passes over what it read, so its time grows with the text and no faster.
+type scanner struct {
+	s     string
+	found []finding
+	// latest is passed over once the scan reaches it.
+	latest finding
+	// label is the word before the current one, and earlier the word before that.
+	label, earlier span
+	memory
+}
+
+type span struct{ start, end int }
+
+func (sc *scanner) text(of span) string { return sc.s[of.start:of.end] }
+
+// add records f, if it is a finding and was not replaced before.
+func (sc *scanner) add(f finding) bool {
+	if f.kind == nothing {
+		return false
+	}
+	if sc.latest = f; !strings.HasPrefix(sc.s[f.start:], mark) && !strings.HasPrefix(sc.s[max(0, f.start-1):], mark) {
+		sc.found = append(sc.found, f)
+	}
+	return true
+}
+
+// find returns what must be replaced in s, in no order. Findings may overlap.
+func find(s string) []finding {
+	sc := scanner{s: s}
+	local := 0 // where an address would start, were an @ to come next
+	for i := 0; i < len(s); {
+		if i < sc.latest.end && i >= sc.latest.start {
+			i, local = sc.latest.end, sc.latest.end
 			continue
 		}
-		next := i + 1
-		if c&opener != 0 {
-			if f := atSymbol(s, i, local); f.kind != nothing {
-				return f
+		switch c := classes[s[i]]; {
+		case c&wordPart != 0:
+			end := i + 1
+			for ; end < len(s) && classes[s[end]]&wordPart != 0; end++ {
+				c |= classes[s[end]]
 			}
-			next = escapeEnd(s, i)
-		} else if s[i] == '[' {
-			next = colourEnd(s, i)
-		} else if s[i] >= 0xe0 {
-			for next < len(s) && s[next]&0xc0 == 0x80 {
-				next++
+			if end-i > 1 {
+				sc.atWord(span{i, end}, c)
+			}
+			sc.earlier, sc.label, i = sc.label, span{i, end}, end
+		case c&notable != 0:
+			symbol := at(s, i)
+			next := sc.atSymbol(i, symbol, local)
+			if !continuesMailbox(s, local, i, symbol) {
+				local = next
+			}
+			i = next
+		default:
+			if i++; c&mailbox == 0 {
+				local = i
 			}
 		}
-		if c&mailbox == 0 && !continuesMailbox(s, local, i, next) {
-			local = next
-		}
-		i = next
 	}
-	return finding{}
+	return sc.found
 }
 
-// escapeEnd steps over \n, \u0026 or %20, whose letters belong to no word.
-func escapeEnd(s string, i int) int {
-	switch s[i] {
-	case '%':
-		if is(s, i+1, digit) && is(s, i+2, digit|letter) {
-			return i + 3
-		}
-	case '\\':
-		i = skipAny(s, i, `\`)
-		if i+5 <= len(s) && s[i] == 'u' && skipAny(s[:i+5], i+1, "0123456789abcdefABCDEF") == i+5 {
-			return i + 5
-		}
-		if i < len(s) && strings.IndexByte("nrtbf", s[i]) >= 0 {
-			return i + 1
-		}
-		return i
+// atWord is told the classes of the word's characters, which rule most searches out.
+func (sc *scanner) atWord(word span, has class) {
+	s, text := sc.s, sc.text(word)
+	if has&digit != 0 && (sc.add(nationalPhone(s, word.start)) || sc.accountNumber(word)) || sc.add(knownKey(s, word.start, word.end)) {
+		return
 	}
-	return i + 1
+	if len(text) >= leastKeyBytes && (sc.add(prefixedKey(s, word.start, word.end)) || sc.generated(word)) {
+		return
+	}
+	if text[0] == '-' && sc.flag(word) {
+		return
+	}
+	sense := senseOf(text)
+	if sense == harmless && has != lower {
+		sense = senseOfParts(text)
+	}
+	if sense != harmless {
+		sc.atName(word, sense)
+	}
 }
 
-// colourEnd steps over the rest of a terminal's colour code, whose m belongs to no word.
-func colourEnd(s string, bracket int) int {
-	if strings.HasSuffix(s[:bracket], "\x1b") || strings.HasSuffix(s[:bracket], "u001b") {
-		if end := skipAny(s, bracket+1, "0123456789;"); strings.HasPrefix(s[end:], "m") {
+// atSymbol returns where the scan goes on.
+func (sc *scanner) atSymbol(i int, c symbol, local int) int {
+	s := sc.s
+	switch c.char {
+	case '@':
+		_ = sc.add(address(s, local, i, c.end)) || sc.add(passwordBeforeHost(s, local, i, c.end))
+	case '+':
+		sc.add(internationalPhone(s, i, c.end))
+	case '(':
+		sc.add(nationalPhone(s, i))
+	case ':':
+		if is(s, c.end, base64|notable) {
+			sc.add(userInfo(s, spells(s, c.end, "//"), c.percents))
+		}
+	case '}':
+		sc.endRecord()
+	case '\x1b': // The m that ends a terminal's colour code belongs to no word.
+		if end := skipAny(s, c.end, "[0123456789;"); strings.HasPrefix(s[end:], "m") {
 			return end + 1
 		}
 	}
-	return bracket + 1
-}
-
-// continuesMailbox reports the apostrophe of o'neil, an encoded plus, and an escaped accented letter.
-func continuesMailbox(s string, local, i, end int) bool {
-	switch s[i] {
-	case '\'':
-		return i > local && (i == local+1 || s[i-2] == '.') && s[i-1]|0x20 == 'o' && is(s, i+1, letter)
-	case '%':
-		return s[i:end] == "%2B"
-	case '\\':
-		return end-i >= 6 && s[end-5] == 'u' && s[end-4:end] >= "00c0" && s[end-4:end] < "0800"
-	}
-	return false
-}
-
-func atWord(s string, start, end int) finding {
-	word := s[start:end]
-	if is(s, start, digit) {
-		if f := nationalPhone(s, start); f.kind != nothing {
-			return f
-		}
-	}
-	if f := knownKey(s, start, end); f.kind != nothing {
-		return f
-	}
-	if len(word) >= leastKeyBytes {
-		if f := prefixedKey(s, start, end); f.kind != nothing {
-			return f
-		}
-	}
-	if sense := senseOf(word); sense != harmless {
-		return valueOf(s, start, end, sense)
-	}
-	return finding{}
-}
-
-func atSymbol(s string, i, local int) finding {
-	switch rest := s[i:]; s[i] {
-	case '@':
-		if strings.HasPrefix(rest, "@tcp(") && local < i { // Go's MySQL driver: user:password@tcp(host)
-			return finding{start: local, end: i, kind: credential}
-		}
-		return address(s, local, i, i+1)
-	case '%':
-		if strings.HasPrefix(rest, "%40") {
-			return address(s, local, i, i+3)
-		}
-		if strings.HasPrefix(rest, "%2B") {
-			return internationalPhone(s, i, i+3)
-		}
-	case '\\':
-		if end := escapeEnd(s, i); strings.HasSuffix(s[i:end], "u0040") {
-			return address(s, local, i, end)
-		} else if strings.HasSuffix(s[i:end], "u002B") {
-			return internationalPhone(s, i, end)
-		}
-	case '+':
-		return internationalPhone(s, i, i+1)
-	case '(':
-		return nationalPhone(s, i)
-	case ':':
-		if slashes := strings.TrimRight(s[i:skipAny(s, i+1, `/\`)], `\`); strings.Count(slashes, "/") == 2 {
-			return userInfo(s, i+len(slashes))
-		}
-	}
-	return finding{}
-}
-
-// userInfo finds the user:password of a URL. A password may hold an @ or a / of its own.
-func userInfo(s string, start int) finding {
-	const longest = 512
-	at, colon := -1, -1
-	for i := start; i < min(len(s), start+longest) && s[i] > ' ' && strings.IndexByte(`"'<>`, s[i]) < 0; i++ {
-		switch s[i] {
-		case '\\':
-			if end := escapeEnd(s, i); isOneOf(s[max(i, end-5):end], "u0026", "u002B") {
-				i = end - 1
-			} else {
-				i = len(s)
+	if c.char >= utf8.RuneSelf {
+		if name, sense := foreignName(s, i, c); sense != harmless {
+			if name.start < i {
+				sc.label = sc.earlier
 			}
-		case '@':
-			at = i
-		case ':':
-			colon = i
-		case '/', '?', '#':
-			if isPort := skip(s, colon+1, digit) == i; colon < 0 || isPort || at >= 0 && strings.Contains(s[at:i], ".") {
-				i = len(s)
-			}
+			sc.atName(name, sense)
+			sc.label = name
 		}
 	}
-	if at <= start || s[start:at] == mark {
-		return finding{}
-	}
-	return finding{start: start, end: at, kind: credential}
+	return c.end
 }

@@ -23,7 +23,7 @@ const leastKeyBytes = 16
 // knownKey finds a key that its own shape gives away.
 func knownKey(s string, start, end int) finding {
 	word := s[start:end]
-	found := func(end int) finding { return finding{start: start, end: end, kind: credential} }
+	found := func(end int) finding { return secret(start, end) }
 	switch word[0] {
 	case 'p':
 		if rest, ok := cutAnyPrefix(word, "pl_key_", "pl_at_", "pl_rt_"); ok && rest != "" {
@@ -46,7 +46,9 @@ func knownKey(s string, start, end int) finding {
 			return privateKey(s, start)
 		}
 	case 'h', 'd', 'a':
-		return secretPath(s, start)
+		if strings.HasPrefix(s[end:], ".") {
+			return secretPath(s, start)
+		}
 	}
 	return finding{}
 }
@@ -84,19 +86,64 @@ func dottedEnd(s string, end int) int {
 
 // secretPath finds the URLs whose path is the credential.
 func secretPath(s string, start int) finding {
-	rest, ok := cutAnyPrefix(s[start:], "hooks.slack.com/services/", "discord.com/api/webhooks/", "api.telegram.org/bot")
-	if !ok {
+	for _, prefix := range []string{"hooks.slack.com/services/", "hooks.zapier.com/hooks/catch/", "discord.com/api/webhooks/", "api.telegram.org/bot"} {
+		if path := spells(s, start, prefix); path > 0 {
+			end := path
+			for c := at(s, end); c.is(wordPart) || c.in("/:"); c = at(s, end) {
+				end = c.end
+			}
+			return secret(path, end)
+		}
+	}
+	return finding{}
+}
+
+// userInfo finds the user:password of a URL that goes on at start, and that is under so
+// many layers of URL encoding. A password may hold an @ or a / of its own.
+func userInfo(s string, start int, percents uint8) finding {
+	const longest = 512
+	sign, port := 0, 0
+	for i := start; start > 0 && i < start+longest; {
+		c := at(s, i)
+		if c.percents > percents {
+			i = c.end
+			continue
+		}
+		if c.char <= ' ' || c.in(`"'<>`) || c.in("/?#") && (port == 0 || skip(s, port, digit) == i || sign > 0 && strings.Contains(s[sign:i], ".")) {
+			break
+		}
+		switch c.char {
+		case '@':
+			sign = i
+		case ':':
+			port = c.end
+		}
+		i = c.end
+	}
+	return secret(start, sign)
+}
+
+// passwordBeforeHost finds the password of user:password@host:port, also as the drivers of
+// MySQL and Oracle write it: user:password@tcp(host) and thin:user/password@host:port.
+func passwordBeforeHost(s string, local, sign, host int) finding {
+	end := skip(s, host, wordPart|mailbox)
+	colon := at(s, end)
+	port := skip(s, colon.end, digit)
+	hasPort := colon.char == ':' && port >= colon.end+2 && port <= colon.end+5 && !is(s, port, letter)
+	if !hasPort && spells(s, host, "tcp(") == 0 {
 		return finding{}
 	}
-	start = len(s) - len(rest)
-	end := start
-	for is(s, end, wordPart) || end < len(s) && (s[end] == '/' || s[end] == ':') {
-		end++
+	for start := local; start > sign-longestName; {
+		c, i := before(s, start)
+		if c.char == ':' || c.char == '/' && strings.Contains(s[max(0, i-longestName):i], "thin") {
+			return secret(start, sign)
+		}
+		if c.char <= ' ' || c.isQuote() || c.in(`\/`) {
+			break
+		}
+		start = i
 	}
-	if end == start {
-		return finding{}
-	}
-	return finding{start: start, end: end, kind: credential}
+	return finding{}
 }
 
 // privateKey finds a PEM block, or as much of one as there is before its string ends.

@@ -1,282 +1,311 @@
 package redact
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
-// A sense is what a name says about the value after it.
-type sense uint8
-
-const (
-	harmless   sense = iota
-	inQuery          // secret only in a URL's query: ?code=
-	maybeKey         // secret there too, or where the value looks generated
-	scheme           // Bearer, Basic
-	secretName       // secret, but errors also write "token: expired"
-	password         // a plain word can be the value
-	cookie
-	phoneName
-)
-
-type ending struct {
-	text  string
+// A link is what stands between a name and what may be its value. Languages
+// differ in its punctuation far more than in its meaning.
+type link struct {
+	name  span
 	sense sense
-	whole bool // it is the whole name, or its last part
+	// quote is the one that closes the name, if any does.
+	quote symbol
+	// sign is the first symbol after the name, its closing marks and any spaces. It starts at signAt.
+	sign   symbol
+	signAt int
 }
 
-// endingsByLast holds the ends of names, in lower case, by their last letter.
-var endingsByLast = func() (table [256][]ending) {
-	for _, e := range []ending{
-		{"password", password, false}, {"passwd", password, false}, {"passphrase", password, false}, {"pwd", password, true}, {"pass", secretName, true},
-		{"token", secretName, false}, {"secret", secretName, false}, {"authorization", secretName, false}, {"jwt", secretName, true},
-		{"credential", secretName, false}, {"credentials", secretName, false}, {"signature", secretName, false}, {"assertion", maybeKey, true},
-		{"auth", secretName, true}, {"pat", maybeKey, true}, {"verifier", maybeKey, true}, {"key", maybeKey, false},
-		{"sig", inQuery, true}, {"code", inQuery, true}, {"appid", inQuery, true}, {"sessionid", inQuery, false}, {"session_id", inQuery, false},
-		{"bearer", scheme, true}, {"basic", scheme, true}, {"cookie", cookie, false}, {"cookies", cookie, false},
-		{"phone", phoneName, false}, {"phonenumber", phoneName, false}, {"phone_number", phoneName, false}, {"mobile", phoneName, true}, {"tel", phoneName, true},
-		{"msisdn", phoneName, true}, {"whatsapp", phoneName, true}, {"telefono", phoneName, true}, {"fono", phoneName, true}, {"telefone", phoneName, true}, {"celular", phoneName, true},
-	} {
-		last := e.text[len(e.text)-1]
-		table[last], table[last&^0x20] = append(table[last], e), append(table[last&^0x20], e)
+func linkAfter(s string, name span, sense sense) link {
+	l := link{name: name, sense: sense}
+	i := name.end
+	for c := at(s, i); i < name.end+longestName; c = at(s, i) {
+		if c.isQuote() && l.quote.char == 0 {
+			l.quote = c
+		} else if !c.in("])*") && (c.char != '>' || l.quote.char == 0 || spells(s, i, ">>") == 0) { // Erlang: <<"name">>
+			break
+		} else if c.char == '>' {
+			c = at(s, c.end)
+		}
+		i = c.end
 	}
-	return table
-}()
-
-// keyKinds make a key a secret one: api_key is, sort_key is not.
-var keyKinds = []string{"api", "access", "secret", "private", "account", "subscription", "license", "auth", "app", "application", "master", "signing", "encryption", "client", "shared", "admin", "role"}
-
-func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && s[len(s)-len(suffix)]|0x20 == suffix[0] && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+	l.signAt = past(s, i, blanks)
+	l.sign = at(s, l.signAt)
+	return l
 }
 
-func senseOf(name string) sense {
-	for _, e := range endingsByLast[name[len(name)-1]] {
-		if !hasSuffixFold(name, e.text) {
-			continue
+func (l link) assigns(s string) bool {
+	return l.sign.in(":=|") && spells(s, l.signAt, "::") == 0 && spells(s, l.signAt, "://") == 0 || spells(s, l.signAt, "->") > 0 || l.sign.char == '→'
+}
+
+// atName finds the secret that a name announces.
+func (sc *scanner) atName(name span, sense sense) {
+	s := sc.s
+	switch sense {
+	case program:
+		sc.command(name)
+		return
+	case identified:
+		sc.identifiedBy(name.end)
+		return
+	case values:
+		if sc.insertedValues(name) {
+			return
 		}
-		start := len(name) - len(e.text)
-		if e.whole && is(name, start-1, letter) && (!is(name, start-1, lower) || !is(name, start, upper)) {
-			continue
+		sense = holder
+	}
+	l := linkAfter(s, name, sc.inContext(name, sense))
+	switch l.sense {
+	case holder:
+		sc.atHolder(l)
+	case inQuery:
+	case inPath:
+		if l.sign.char == '/' {
+			sc.name = mention{name.end, inPath}
+			sc.add(segment(s, l.sign.end))
 		}
-		if before := strings.TrimRight(name[:start], "-_"); e.text == "key" && slices.ContainsFunc(keyKinds, func(k string) bool { return hasSuffixFold(before, k) }) {
+	case scheme:
+		if l.quote.char == 0 && l.signAt > name.end || l.assigns(s) {
+			sc.add(token(s, past(s, l.signAt, blanks+`:="'`), 8, hasSuffixFold(sc.text(name), "bearer")))
+		}
+	default:
+		latest := sc.latest
+		sc.valueOf(l)
+		sc.remember(l, sc.latest != latest)
+	}
+}
+
+// inContext returns the sense that a name has where it stands.
+func (sc *scanner) inContext(name span, sense sense) sense {
+	if sense != inQuery && sense != maybeKey {
+		return sense
+	}
+	s, text := sc.s, sc.text(name)
+	if at(s, name.end).char == '=' {
+		if _, inURL := follows(s, name.start, "?&"); inURL && sense == inQuery && senseOf(text[1:]) == inQuery {
+			return maybeKey // device_code, but also country_code
+		} else if inURL {
 			return secretName
 		}
-		return e.sense
 	}
-	return harmless
+	if gap := at(s, sc.label.end); gap.end == name.start && gap.in(blanks+".") && isOneOf(text, "key") && isKeyKind(sc.text(sc.label)) {
+		return secretName // API key
+	}
+	return sense
 }
 
-// valueOf finds the secret that the name from start to end announces.
-func valueOf(s string, start, end int, sense sense) finding {
-	isQueried := start > 0 && (s[start-1] == '?' || s[start-1] == '&' || strings.HasSuffix(s[:start], "u0026") || strings.HasSuffix(s[:start], "&amp;"))
-	if isQueried && sense != phoneName {
-		sense = max(sense, secretName)
-	} else if sense == inQuery {
-		return finding{}
-	} else if sense == maybeKey && start > 1 && s[start-1] == ' ' && senseOf(strings.Replace(s[max(0, start-4):end], " ", "", 1)) == secretName {
-		sense = secretName // API key
-	}
-	keyQuote := quoteAt(s, end)
-	i := skipAny(s, end+len(keyQuote), " ")
+func (sc *scanner) valueOf(l link) {
+	s := sc.s
+	isFlag := (s[l.name.start] == '-' || strings.HasSuffix(s[:l.name.start], "--")) && l.sense != maybeKey
 	switch {
-	case sense == scheme && keyQuote == "" && i > end:
-		return bareValue(s, i, 8, end-start == len("bearer"))
-	case sense == scheme:
-		return finding{}
-	case i < len(s) && (s[i] == ':' || s[i] == '='):
-		return assignedValue(s, i, sense, keyQuote)
-	case sense == maybeKey && keyQuote == "" && i == end:
-		return finding{}
-	case strings.HasSuffix(s[:start], "<") && strings.HasPrefix(s[end:], ">"): // XML
-		return elementValue(s, end+1)
-	case strings.HasSuffix(s[:start], "u003c") && strings.HasPrefix(s[end:], `\`) && strings.HasSuffix(s[:escapeEnd(s, end)], "u003e"):
-		return elementValue(s, escapeEnd(s, end))
-	case keyQuote != "" || i == end:
-		return finding{}
-	}
-	return mentionedValue(s, i, sense, s[start] == '-')
-}
-
-// quoteAt returns the quote at i, with the backslashes that escape it.
-func quoteAt(s string, i int) string {
-	end := skipAny(s, i, `\`)
-	// Each encoding doubles a double quote's backslashes and adds one: 0, 1, 3, 7.
-	if n := end - i; end < len(s) && (s[end] == '"' && n&(n+1) == 0 || s[end] == '\'') {
-		return s[i : end+1]
-	}
-	if end > i && strings.HasPrefix(s[end:], "u0022") { // as .NET writes a quote
-		return s[i : end+len("u0022")]
-	}
-	return ""
-}
-
-// assignedValue reads what follows the colon or equals sign at i.
-func assignedValue(s string, i int, sense sense, keyQuote string) finding {
-	isEquals := s[i] == '=' && !strings.HasPrefix(s[i:], "=>")
-	value := skipAny(s, i+1, "> ")
-	if strings.HasPrefix(s[value:], mark) {
-		return finding{}
-	}
-	// Lists of strings hold HTTP headers, and also what is wrong with a field.
-	if list := skipAny(s, value, "[ "); list > value && sense != phoneName {
-		value, sense, keyQuote = list, maybeKey, ""
-	} else if strings.HasPrefix(s[value:], "b'") {
-		value++
-	}
-	quote := quoteAt(s, value)
-	value += len(quote)
-	// A quote with nothing after it closes the string that the name was in.
-	if next := skipAny(s, value, " \t\r\n"); quote != "" && quote != keyQuote && (next == len(s) || strings.IndexByte(`,:}]\`, s[next]) >= 0) {
-		return finding{}
-	}
-	var f finding
-	switch {
-	case sense == phoneName:
-		f = phoneValue(s, value)
-	case sense == maybeKey:
-		f = bareValue(s, value, leastKeyBytes, false)
-	case quote != "":
-		return quotedValue(s, value, quote)
-	case keyQuote != "":
-		if end := skip(s, value, digit); end-value >= 4 {
-			f = finding{start: value, end: end, kind: credential}
+	case l.assigns(s):
+		sc.assigned(l, past(s, past(s, l.signAt, "-"), ":=>|→*"))
+	case l.sign.char == '/' && l.signAt == l.name.end && (l.sense == secretName || l.sense == password):
+		sc.add(segment(s, l.sign.end))
+	case l.sign.char == '>':
+		sc.element(l, l.sign.end)
+	case l.sign.char == ',' || l.sign.char == ';' && l.quote.char != 0:
+		sc.paired(l, isFlag)
+	case l.sign.char == '(' && l.signAt == l.name.end: // setPassword("…")
+		sc.wrapped(l, l.signAt)
+	case l.quote.char != 0 && l.sign.in("\r\n"): // a field of a multipart form
+		if sc.text(sc.label) == "name" && l.sense >= secretName {
+			sc.add(unquoted(s, past(s, l.signAt, "\r\n"), ""))
 		}
-	case sense == cookie:
-		if end := skip(s, value, wordPart|base64); strings.Contains(s[value:end], "=") {
-			return unquotedValue(s, value, "\r\n")
+	case spells(s, l.signAt, "</") > 0: // <key>password</key><string>…</string>
+		if next := past(s, tagEnd(s, l.signAt), whiteSpace); at(s, next).char == '<' && isOneOf(wordAt(s, at(s, next).end), "string", "td", "dd") {
+			sc.element(l, tagEnd(s, next))
 		}
-	case isEquals && value == i+1 && sense == password:
-		return unquotedValue(s, value, " \t\r\n&;")
-	case isEquals && value == i+1:
-		return unquotedValue(s, value, " \t\r\n&;,)}]<>")
+	case strings.ContainsRune("是为為は는", l.sign.char): // "is", with no space around it
+		l.signAt = past(s, l.sign.end, blanks+":")
+		sc.mentioned(l)
+	case l.signAt == l.name.end:
+	case isFlag:
+		sc.argument(l.signAt, l.sense)
+	case sc.opensTag(l.name):
+		sc.element(l, tagEnd(s, l.signAt))
 	default:
-		return statedValue(s, value, sense)
+		sc.mentioned(l)
 	}
-	if f.kind != nothing && quote == "" && keyQuote != "" {
-		f.quote, f.end = keyQuote, skipAny(s, f.end, "0123456789.eE+-")
-	}
-	return f
 }
 
-// quotedValue runs to the first quote that is not escaped more deeply than the opening one.
-func quotedValue(s string, start int, quote string) finding {
-	isSingle, isCoded := quote[len(quote)-1] == '\'', quote[len(quote)-1] == '2'
-	end, escapes := start, 0
-	for ; end < len(s); end++ {
-		c := s[end]
-		if c == '"' && isSingle && skipAny(s, end+1, " ") == skipAny(s, end+1, " ,:}]") && end+1 < len(s) && s[end+1] != '\\' {
-			escapes = 0
-			continue // a double quote inside single ones, unless it looks like the end of a JSON string
+// assigned reads the value that starts at or after i, behind a colon, an equals sign or an arrow.
+func (sc *scanner) assigned(l link, i int) {
+	s := sc.s
+	if l.sign.char == '→' {
+		i = l.sign.end
+	}
+	isTight := l.sign.char == '=' && i == l.sign.end && !at(s, i).under(l.sign.percents).in(" \t\r\n")
+	if !isTight {
+		i = past(s, i, " \t")
+		if l.sense != phoneName {
+			i = past(s, i, blanks)
 		}
-		if c == '"' && (isSingle || (escapes+1)%(2*len(quote)) != 0) || c == '\'' && isSingle && escapes < len(quote) || isCoded && escapes > 0 && strings.HasPrefix(s[end:], "u0022") {
-			break
-		}
-		if escapes++; c != '\\' {
-			escapes = 0
+		// The value may be on a line of its own, indented.
+		if next := past(s, i, whiteSpace+"|>"); next > i && l.sense != phoneName && (l.quote.char != 0 || at(s, next).isQuote() || backPast(s, next, blanks) < next && !startsField(s, next)) {
+			i = next
 		}
 	}
-	if end -= escapes; end == start || s[start:end] == mark {
-		return finding{}
-	}
-	return finding{start: start, end: end, kind: credential}
-}
-
-func unquotedValue(s string, start int, stops string) finding {
-	end := start
-	for end < len(s) && s[end] != '"' && s[end] != '\'' && s[end] != '\\' && strings.IndexByte(stops, s[end]) < 0 {
-		end++
-	}
-	if end == start || strings.HasPrefix(s[start:], mark) {
-		return finding{}
-	}
-	return finding{start: start, end: end, kind: credential}
-}
-
-// elementValue tells an XML element, which is closed, from a placeholder such as <token>.
-func elementValue(s string, start int) finding {
-	f := unquotedValue(s, start, "<")
-	if _, closed := cutAnyPrefix(strings.TrimLeft(s[f.end:], `\`), "</", "u003c/"); closed {
-		return f
-	}
-	return finding{}
-}
-
-// statedValue reads what follows "name: ", which in an error is as often a reason as a value.
-func statedValue(s string, start int, sense sense) finding {
-	end := skip(s, start, letter)
-	if word := s[start:end]; end < len(s) && s[end] == ' ' && isOneOf(word, "bearer", "basic") {
-		if next := skip(s, end+1, wordPart); !isProse(s[end+1:next]) && !isParameter(s, next) {
-			return unquotedValue(s, end+1, " \t\r\n,;)}]")
+	first := at(s, i)
+	switch {
+	case strings.HasPrefix(s[i:], mark):
+	case l.sense == phoneName || l.sense == numberName:
+		if first.isQuote() {
+			i = first.end
 		}
-	} else if isOneOf(word, "token", "apikey", "bot", "key", "ssws", "negotiate", "ntlm") {
-		return bareValue(s, skipAny(s, end, " "), 8, false)
+		sc.add(numberValue(s, i, l.sense))
+	case opens(s, first, l.quote):
+		sc.quotedValue(first, l.sense, l.sense != maybeKey)
+	case first.isQuote(), sc.wrapped(l, i):
+	case l.quote.char == '"' && l.sign.char == ':' && (first.is(digit) || first.in("-[{")):
+		if end := skip(s, i, digit); end-i >= 4 && l.sense != maybeKey {
+			sc.add(secret(i, skipAny(s, end, "0123456789.eE+-")))
+		}
+	case l.sense == cookie:
+		if end := skip(s[:min(len(s), i+sampleBytes)], past(s, i, "["), wordPart|mailbox); at(s, end).char == '=' {
+			sc.add(unquoted(s, past(s, i, "["), ""))
+		}
+	case l.sense == maybeKey:
+		sc.add(token(s, past(s, i, "[("), leastKeyBytes, false))
+	case isTight && first.char == '{' && l.sense == password: // ODBC
+		sc.add(unquoted(s, first.end, "}"))
+	case first.in("[(") && (isTight || i == l.sign.end): // Go's maps and PostgreSQL's keys
+		sc.stated(l, first.end, isTight)
+	case first.char != '{':
+		sc.stated(l, i, isTight)
 	}
-	if sense == password {
-		f := unquotedValue(s, start, " \t\r\n,;}")
-		isSentence := is(s, f.end+1, letter) && s[f.end] == ' ' && skip(s, start, letter) == f.end
-		if f.kind != nothing && !isSentence && !isProse(s[f.start:f.end]) {
-			return f
+}
+
+// quotedValue takes the value in quotes: whatever it is where certain is set, and else if it is unlike words.
+func (sc *scanner) quotedValue(open symbol, sense sense, certain bool) (end int, taken bool) {
+	s := sc.s
+	if second := at(s, open.end); second.sameAs(open) && at(s, second.end).sameAs(open) { // """…"""
+		open = at(s, second.end)
+	}
+	f := quoted(s, open)
+	if f.kind == nothing {
+		return open.end, false
+	}
+	if credential := afterScheme(s, f.start); !certain && credential > f.start && credential < f.end {
+		f.start, sense = credential, secretName
+	}
+	value := sc.s[f.start:f.end]
+	return f.end, (certain && !isComplaint(value) || unlikeWords(value, sense) || value == mark) && sc.add(f)
+}
+
+// afterScheme steps over the Bearer of "Bearer …", and the like.
+func afterScheme(s string, i int) int {
+	end := i + len(wordAt(s, i))
+	if isOneOf(s[i:end], "bearer", "basic", "token", "apikey", "bot", "key", "ssws", "negotiate", "ntlm", "oauth", "splunk", "dpop") && at(s, end).in(blanks) {
+		return past(s, end, blanks)
+	}
+	return i
+}
+
+// wrapped reads quoted values behind brackets, a type or a constructor:
+// ["…"], b'…', Some("…"), string(8) "…", <<"…">>. It reports whether it met one.
+func (sc *scanner) wrapped(l link, start int) bool {
+	s := sc.s
+	var isList, isCall bool
+	for i, word := start, 0; i < start+longestName; {
+		c := at(s, i)
+		switch {
+		case c.isQuote():
+			if word > 1 || word == 1 && !isOneOf(s[i-1:i], "b", "u", "r", "e", "n") || !opens(s, c, l.quote) {
+				return false
+			}
+			isFailure := strings.Contains(s[start:i], "Err") || strings.Contains(s[start:i], "Exception")
+			isSecret := l.sense == password || l.sense == cookie || l.sense == secretName && start != l.signAt && at(s, start).char != '('
+			sc.elements(c, l.sense, isSecret && !isList && !isFailure, isList || isCall)
+			return true
+		case c.is(wordPart) || c.char == '.':
+			word++
+		case c.in("([<@)]") || c.char == '{' && word > 0:
+			isList, isCall, word = isList || c.char == '[', isCall || c.in("({"), 0
+		case !c.in(whiteSpace) || word > 0:
+			return false
+		}
+		i = c.end
+	}
+	return false
+}
+
+// elements reads the quoted value at open and, in a list, those after it.
+func (sc *scanner) elements(open symbol, sense sense, certain, isList bool) {
+	const most = 32
+	for range most {
+		end, _ := sc.quotedValue(open, sense, certain)
+		closing := at(sc.s, end)
+		comma := at(sc.s, closing.end)
+		if open = at(sc.s, past(sc.s, comma.end, whiteSpace)); !isList || comma.char != ',' || !opens(sc.s, open, closing) {
+			return
+		}
+		if certain = false; sense == secretName { // auth=("kim", "…")
+			sense = password
 		}
 	}
-	return bareValue(s, start, 8, false)
 }
 
-// mentionedValue reads a value in a sentence, as in "key 9f3… is not valid", or after a command's flag.
-func mentionedValue(s string, i int, sense sense, isFlag bool) finding {
-	if isFlag && sense >= secretName && sense != phoneName && i < len(s) && s[i] != '-' && !isProse(s[i:skip(s, i, letter)]) {
-		return unquotedValue(s, i, " \t\r\n")
+// stated reads a value without quotes. After "name: ", errors give a reason as often as a value.
+func (sc *scanner) stated(l link, start int, certain bool) {
+	s := sc.s
+	if credential := afterScheme(s, start); credential > start {
+		word := skip(s, credential, wordPart)
+		if isOneOf(s[start:skip(s, start, letter)], "bearer", "basic") && !isProse(s[credential:word]) && !strings.HasPrefix(s[word:], "...") && !isParameter(s, at(s, word)) {
+			sc.add(unquoted(s, credential, " ,;"))
+		} else {
+			sc.add(token(s, credential, 8, false))
+		}
+		return
 	}
-	if end := skip(s, i, letter); isOneOf(s[i:end], "provided", "is", "was", "number", "value", "supplied") {
-		i = skipAny(s, end, ": ")
+	sample := unquoted(s[:min(len(s), start+sampleBytes)], start, " ")
+	value := s[sample.start:sample.end]
+	next := past(s, sample.end, blanks)
+	last, _ := before(s, sample.end)
+	isSentence := next > sample.end && is(s, next, letter) && !startsField(s, next) || last.char == ':'
+	switch {
+	case sample.kind == nothing || isProse(value) || isPlaceholder(value) || at(s, start).char == '<':
+	case certain,
+		l.sense == password && (!isSentence && at(s, start).char < 0x800 || last.char != ':' && unlikeWords(value, password)),
+		l.sense == secretName && !isSentence && (l.sign.char == '=' || unlikeWords(value, secretName)):
+		sc.add(unquoted(s, start, " "))
+	case next > sample.end && hasSuffixFold(sc.text(l.name), "authorization") && skip(s, start, letter) == sample.end: // a scheme of its own
+		sc.add(token(s, next, leastKeyBytes, false))
+	default:
+		sc.add(token(s, start, 8, false))
 	}
-	i += len(quoteAt(s, i))
-	switch sense {
-	case phoneName:
-		return phoneValue(s, i)
-	case password:
-		return bareValue(s, i, 6, false)
-	}
-	return bareValue(s, i, leastKeyBytes, false)
 }
 
-// bareValue takes the token at start if it looks generated or, where anyLong is set, is too long for a word.
-func bareValue(s string, start, least int, anyLong bool) finding {
-	end := start
-	for is(s, end, wordPart|base64) && !isParameter(s, end) || strings.HasPrefix(s[end:], `\/`) {
-		end++
+// paired reads the value that follows its name in a list or a tuple. Lists of fields' names look the same.
+func (sc *scanner) paired(l link, isFlag bool) {
+	s := sc.s
+	i := past(s, l.sign.end, whiteSpace+"+<")
+	if length := spells(s, i, "s:"); length > 0 && l.sign.char == ';' { // PHP's serialize
+		i, isFlag = past(s, length, "0123456789:"), true
+	} else if is(s, i, letter) && at(s, i+1).isQuote() { // b'…'
+		i++
 	}
-	end = start + len(strings.TrimRight(s[start:end], "."))
-	value := s[start:end]
-	isLabel := len(value) < 20 && strings.HasPrefix(s[end:], ": ") // a code before its message
-	if isLabel || strings.HasPrefix(value, "/") || strings.HasPrefix(s[end:], "@") || isParameter(s, end) && !looksRandom(value, least) {
-		return finding{}
+	open := at(s, i)
+	switch {
+	case l.sense == phoneName || l.sense == numberName:
+		if l.quote.char != 0 {
+			sc.add(numberValue(s, past(s, i, `"'`), l.sense))
+		}
+	case opens(s, open, l.quote):
+		after := at(s, past(s, at(s, max(open.end, quoted(s, open).end)).end, whiteSpace))
+		if after.char == ':' { // the next member's name
+			return
+		}
+		isPair := after.in(")}]") && sc.startsPair(l.name) && l.sense != maybeKey
+		sc.quotedValue(open, l.sense, isPair || isFlag && at(s, open.end).char != '-')
+	case l.quote.char == 0:
+		if f := unquoted(s[:min(len(s), i+sampleBytes)], i, " ,)]}"); !startsField(s, i) && (f.end == len(s) || at(s, f.end).in(")]}\r\n")) && unlikeWords(s[f.start:f.end], l.sense) {
+			sc.add(f)
+		}
 	}
-	if looksRandom(value, least) || anyLong && len(value) >= leastKeyBytes && !isProse(value) {
-		return finding{start: start, end: end, kind: credential}
-	}
-	return finding{}
 }
 
-// isParameter reports the = of name=value, as against the padding of base64.
-func isParameter(s string, i int) bool {
-	return i+1 < len(s) && s[i] == '=' && (is(s, i+1, wordPart) || quoteAt(s, i+1) != "" && is(s, i+1+len(quoteAt(s, i+1)), wordPart))
-}
-
-func phoneValue(s string, start int) finding {
-	first := skipAny(s, start, "+(")
-	if end, count := phoneDigits(s, first); count >= 7 && is(s, first, digit) {
-		return finding{start: start, end: end, kind: phone}
-	}
-	return finding{}
-}
-
-// isProse reports the words that errors put where a value could be.
-func isProse(word string) bool {
-	return isOneOf(strings.TrimRight(word, ".:)"), "", "required", "missing", "invalid", "expired", "incorrect", "empty", "null", "none", "nil", "undefined", "yes", "no",
-		"token", "header", "scheme", "is", "or", "and", "must", "flag", "option", "eof", "timeout", "unauthorized", "forbidden", "requerido", "obligatorio")
-}
-
-func isOneOf(s string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return len(s) == len(word) && strings.EqualFold(s, word) })
+// startsPair reports a name that is the first in a tuple, or in a list that is no member's value, as "required" is.
+func (sc *scanner) startsPair(name span) bool {
+	c, start := before(sc.s, backPast(sc.s, name.start, `"'b `))
+	_, isMember := follows(sc.s, backPast(sc.s, start, whiteSpace), ":")
+	return c.in("({") || c.char == '[' && !isMember
 }

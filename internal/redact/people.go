@@ -2,6 +2,15 @@ package redact
 
 import "strings"
 
+// continuesMailbox reports the symbols of an address's local part: the apostrophe of o'neil,
+// and letters short of the scripts that are written without spaces.
+func continuesMailbox(s string, local, i int, c symbol) bool {
+	if c.char == '\'' {
+		return i > local && (i == local+1 || s[i-2] == '.') && s[i-1]|0x20 == 'o' && is(s, c.end, letter)
+	}
+	return c.is(mailbox) || c.char >= 'À' && c.char < 0x800
+}
+
 // address finds the e-mail address whose @ lies from at to domain.
 func address(s string, local, at, domain int) finding {
 	local = skipAny(s[:at], local, ".+-")
@@ -60,7 +69,7 @@ func isDecimal(number string) bool {
 // nationalPhone knows only the layouts that nothing else has. Bare digits are
 // more often an id or a time, so they are a phone number only where a name says so.
 func nationalPhone(s string, start int) finding {
-	if !is(s, start+1, digit) || start > 0 && s[start-1] == '.' {
+	if !is(s, start+1, digit) || !is(s, start, digit) && s[start] != '(' || start > 0 && s[start-1] == '.' {
 		return finding{}
 	}
 layouts:
@@ -75,6 +84,20 @@ layouts:
 			}
 		}
 		return finding{start: start, end: end, kind: phone}
+	}
+	return finding{}
+}
+
+// numberValue reads the digits that a name such as phone or PIN announces.
+func numberValue(s string, start int, sense sense) finding {
+	first := skipAny(s, start, "+(")
+	end, count := phoneDigits(s, first)
+	switch {
+	case !is(s, first, digit):
+	case sense == phoneName && count >= 7:
+		return finding{start, end, phone}
+	case sense == numberName && (count >= 3 || skip(s, first, digit)-first >= 3):
+		return secret(start, start+len(strings.TrimRight(s[start:skipAny(s, first, "0123456789 -")], " -")))
 	}
 	return finding{}
 }

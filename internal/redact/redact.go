@@ -5,9 +5,13 @@
 package redact
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
+	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/mcp-faultline/faultline/classify"
@@ -16,27 +20,75 @@ import (
 // mark replaces a secret. The classifier reads it as an id, which is what most secrets look like to it.
 const mark = "[redacted]"
 
-// Text returns s with credentials, e-mail addresses and phone numbers replaced.
+// Text returns s with credentials, card and account numbers, e-mail addresses and phone numbers replaced.
 // It allocates nothing when there are none.
 func Text(s string) string { return replace(s, func(string, kind) string { return mark }) }
 
 func replace(s string, with func(secret string, k kind) string) string {
-	f := find(s, 0)
-	if f.kind == nothing {
+	found := find(s)
+	if len(found) == 0 {
 		return s
 	}
+	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	var out strings.Builder
 	out.Grow(len(s))
-	copied := 0
-	for ; f.kind != nothing; f = find(s, copied) {
+	copied, depth := 0, 0
+	for len(found) > 0 {
+		f := found[0]
+		for ; len(found) > 0 && found[0].start < f.end; found = found[1:] {
+			f.end = max(f.end, found[0].end)
+		}
+		depth = depthAfter(s[copied:f.start], depth)
+		quote := ""
+		if number, ok := jsonNumberAround(s, f, copied); ok {
+			f.start, f.end, quote = number.start, number.end, strings.Repeat(`\`, 1<<depth-1)+`"`
+		}
 		out.WriteString(s[copied:f.start])
-		out.WriteString(f.quote)
-		out.WriteString(with(s[f.start:f.end], f.kind))
-		out.WriteString(f.quote)
-		copied = f.end
+		out.WriteString(quote + with(s[f.start:f.end], f.kind) + quote)
+		for copied = f.end; len(found) > 0 && found[0].start < copied; {
+			found = found[1:]
+		}
 	}
 	out.WriteString(s[copied:])
 	return out.String()
+}
+
+// depthAfter returns how many JSON strings, one inside the other, are open after s.
+func depthAfter(s string, depth int) int {
+	const deepest = 4
+	for {
+		before, after, found := strings.Cut(s, `"`)
+		if !found {
+			return depth
+		}
+		level := bits.TrailingZeros(uint(len(before) - len(strings.TrimRight(before, `\`)) + 1))
+		if level >= depth {
+			level++
+		}
+		s, depth = after, min(level, deepest)
+	}
+}
+
+// jsonNumberAround returns the number that f is in, if that is a member's value or an
+// array's element. Only a string can take its place.
+func jsonNumberAround(s string, f finding, from int) (span, bool) {
+	const numeric, longest = "0123456789.eE+-", 64
+	from = max(from, f.start-longest)
+	start, end := from+len(strings.TrimRight(s[from:f.start], numeric)), skipAny(s[:min(len(s), f.end+longest)], f.start, numeric)
+	if end < f.end || !json.Valid([]byte(s[start:end])) {
+		return span{}, false
+	}
+	before, next := s[:start], at(s, past(s, end, whiteSpace))
+	for trimmed := ""; trimmed != before; {
+		trimmed, before = before, strings.TrimRight(before, whiteSpace)
+		if strings.HasSuffix(before, `\n`) || strings.HasSuffix(before, `\t`) || strings.HasSuffix(before, `\r`) {
+			before = strings.TrimRight(before[:len(before)-1], `\`)
+		}
+	}
+	key, isMember := strings.CutSuffix(before, ":")
+	isMember = isMember && strings.HasSuffix(strings.TrimRight(key, " "), `"`)
+	isElement := strings.HasSuffix(before, "[") || strings.HasSuffix(before, ",")
+	return span{start, end}, isMember && next.in(",}") || isElement && next.in(",]")
 }
 
 // Evidence returns the essential part of e, redacted. It redacts before it

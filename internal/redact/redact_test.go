@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"encoding/json"
 	"math/rand/v2"
 	"strconv"
@@ -75,6 +76,11 @@ var clean = []string{
 	"2026-01-02T03:04:05+01:00 GMT+0000 1796126402 10.100.200.1234 +1.23456789 1e+100000000",
 	"request 123e4567-e89b-12d3-a456-426614174000 for sk-learn and task-123-456-7890x",
 	"-----BEGIN CERTIFICATE-----",
+	`{"required":["password","username"],"path":["token"],"more":[{"name":"token"},{"name":"color","value":"red"}]}`,
+	`secret "db-creds-v2" not found; cannot get token: Post "https://a.example/oauth/token": EOF`,
+	"password authentication failed for user \"kim\"; token expired at 2026-01-02T03:04:05Z",
+	"docker run -u 1000:1000 -p 8080:80 app; mkdir -p out; GET /v1/rates?countryCode=MX",
+	"Pass it as ?apiKey=sk-... or Authorization: Bearer sk-...",
 	"Send Authorization: Bearer <token> with each request",
 }
 
@@ -195,10 +201,16 @@ func TestNameGivesStableKeyedPseudonyms(t *testing.T) {
 
 func checkJSONStaysValid(t *testing.T, s string) {
 	t.Helper()
-	for _, input := range []string{s, encode(s), encode(encode(s))} {
-		if got := Text(input); json.Valid([]byte(input)) && !json.Valid([]byte(got)) {
-			t.Fatalf("Text(%s) = %s", input, got)
-		}
+	isJSON := json.Valid([]byte(s)) && strings.ContainsAny(s, `{["`)
+	if got := Text(s); isJSON && !json.Valid([]byte(got)) {
+		t.Fatalf("Text(%s) = %s", s, got)
+	}
+	var outer struct{ Text string }
+	if got := Text(encode(s)); json.Unmarshal([]byte(got), &outer) != nil || isJSON && !json.Valid([]byte(outer.Text)) {
+		t.Fatalf("Text(%s) = %s", encode(s), got)
+	}
+	if got := Text(encode(encode(s))); !json.Valid([]byte(got)) {
+		t.Fatalf("Text(%s) = %s", encode(encode(s)), got)
 	}
 }
 
@@ -206,6 +218,8 @@ func TestJumbledTextStaysValidJSON(t *testing.T) {
 	pieces := []string{
 		"password", "token", "key", "Bearer", "cookie", "phone", "--", "?", "&", "=", ":", ": ", " ", `"`, "'", `\`, `\"`, `\u0022`, "\n", ",", "[", "]", "{", "}", "<", ">", "</",
 		"://", "/", "@", "@tcp(", "%40", "a.example", "n", "u", "é", "+", "(", "4155550123", random, "eyJ" + random, "-----BEGIN PRIVATE" + " KEY", "-----END",
+		"value", "name", "pin", "is", "VALUES", "IDENTIFIED BY ", "mysql -p", "-u ", "Some(", ")", ";", "|", "=>", "`", "%22", "%5C", "&quot;", "密码", "b", "x", "1", "\t", "-", ".",
+		"4242424242424242", "DE89370400440532013000", "a:80", "<![CDATA[",
 	}
 	source := rand.New(rand.NewPCG(1, 2))
 	jumble := func() string {
@@ -215,9 +229,12 @@ func TestJumbledTextStaysValidJSON(t *testing.T) {
 		}
 		return s.String()
 	}
-	for range 5000 {
-		object, _ := json.Marshal(map[string]any{jumble(): jumble(), jumble(): []any{jumble(), 4155550123}, jumble(): 4155550123.5})
+	for range 3000 {
+		object, _ := json.Marshal(map[string]any{jumble(): jumble(), jumble(): []any{jumble(), jumble(), 4242424242424242}, jumble(): 4155550123.5, jumble(): nil})
 		checkJSONStaysValid(t, string(object))
+		var spaced bytes.Buffer
+		_ = json.Indent(&spaced, []byte(strings.NewReplacer(`\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(string(object))), "", " ")
+		checkJSONStaysValid(t, spaced.String())
 	}
 }
 
@@ -244,7 +261,8 @@ func BenchmarkEvidence(b *testing.B) {
 
 // BenchmarkHostile shows that the time a byte takes does not grow with the input.
 func BenchmarkHostile(b *testing.B) {
-	for _, unit := range []string{"key=", "a://", "a@1.", `\`, "token:", "<token>", "+1", "cookie:a."} {
+	for _, unit := range []string{"key=", "a://", "a@1.", `\`, "token:", "<token>", "+1", "cookie:a.",
+		"token/", "password ", "password,'", `token:["`, "VALUES(", "values('", "-u ", "4242 ", "<token ", "%25", "key:(", "pin 1", "password=,", "a:a@", "token:a=", "4242424242424242,", random + "/"} {
 		for _, size := range []int{16 << 10, 1 << 20} {
 			s := strings.Repeat(unit, size/len(unit))
 			b.Run(unit+"/"+strconv.Itoa(size), func(b *testing.B) {
