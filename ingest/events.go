@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"strconv"
@@ -19,7 +18,6 @@ import (
 	"github.com/mcp-faultline/faultline/ingest/jsonstream"
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/queue"
-	"github.com/mcp-faultline/faultline/internal/redact"
 )
 
 // readEvents adds a body's events. Those without an id get one from bodyID and
@@ -103,7 +101,7 @@ func (r *Receiver) acceptMessages(ctx context.Context, messages []jetstream.Msg)
 		var count int
 		err = b.readEvents(m.Data(), id, func(item jsonstream.Item, err error) {
 			reason, count = cmp.Or(reason, item.Blame(err)), count+1
-			fmt.Fprintf(&bad, "%s\n", item.JSON)
+			bad.Write(r.Redactor.BadEvent(item.JSON))
 		})
 		if reason = cmp.Or(reason, err); reason == nil {
 			continue
@@ -111,7 +109,7 @@ func (r *Receiver) acceptMessages(ctx context.Context, messages []jetstream.Msg)
 		reason = errors.New(printable(reason))
 		var kept []byte
 		if r.Classifier == nil {
-			kept = []byte(redact.Text(bad.String()))
+			kept = bad.Bytes()
 		} else {
 			reason = errors.New("an event is not valid; with --no-text, neither it nor the cause is kept")
 		}

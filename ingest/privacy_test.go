@@ -115,14 +115,14 @@ func TestEventsOnNATS(t *testing.T) {
 	s := stacktest.Start(t, func(o *server.Options) { o.NATSServer.Addr = "127.0.0.1:0" })
 	key := "pl_key_" + "q8Zr41LmN0pXc7Vb2Ty9"
 	publish(t, s, `{"http_status":429}`, `{"http_status":429}`, `{"id":"a","http_status":402}`, `{"id":"a","http_status":402}`,
-		`{"http_status":404}`+"\n"+`{"note":"`+key+`"}`)
+		`{"http_status":404}`+"\n"+`{"note":"`+key+`","session_id":"private","arguments":{"q":"private"},"headers":{"X-Payment":"private"}}`)
 	s.Want(query.Scope{}, 4, stacktest.Causes{"rate_limited": 2, "payment_required": 1, "not_found": 1})
 	var letters []string
 	stacktest.Must(t, s.Queue.DeadLetters(t.Context(), func(letter queue.DeadLetter) error {
 		letters = append(letters, letter.Reason+" "+string(letter.Data))
 		return nil
 	}))
-	if len(letters) != 1 || strings.Contains(letters[0], key) {
+	if len(letters) != 1 || strings.Contains(letters[0], key) || strings.Contains(letters[0], "private") {
 		t.Fatalf("dead letters: %q", letters)
 	}
 	wantAll(t, letters[0], "item 2 (line 2)", "needs one of", `"note"`)

@@ -34,9 +34,22 @@ func (f *fields) has(keys ...string) bool {
 }
 
 func (f *fields) refuse(key, want string) {
-	if f.err == nil {
-		f.err = fmt.Errorf("%s is %.60s; want %s", key, redact.Text(f.values[key].Raw), want)
+	if f.err != nil {
+		return
 	}
+	// The reason is logged and kept, so it quotes nothing that could hold a session or a payment.
+	var got string
+	switch value := f.values[key]; {
+	case value.IsObject():
+		got = "an object"
+	case value.IsArray():
+		got = "a list"
+	case key == "headers":
+		got = "a single value"
+	default:
+		got = redact.Text(value.Raw)
+	}
+	f.err = fmt.Errorf("%s is %.60s; want %s", key, got, want)
 }
 
 func (f *fields) text(key string) string {
