@@ -8,7 +8,7 @@
 name: faultline
 
 x-faultline: &faultline
-  build: {context: ., dockerfile: deploy/Dockerfile}
+  build: {context: ., dockerfile: deploy/Dockerfile, target: slim}
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -33,7 +33,7 @@ services:
     restart: unless-stopped
 
   clickhouse:
-    image: clickhouse:26.3.20.7
+    image: clickhouse:26.7
     environment:
       CLICKHOUSE_USER: faultline
       CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:-internal-only}
@@ -47,14 +47,25 @@ services:
   faultline:
     <<: *faultline
     command: [serve, --config, /srv/faultline.yaml]
+    # All three are deploy/faultline.env, unless FAULTLINE_BIND is set without a secret. Then the
+    # path leads nowhere, and Compose stops and prints it. A nested ":?" would say the same more
+    # plainly, but before version 5.0.2 it fails even where FAULTLINE_BIND is not set.
+    env_file:
+      - deploy/${FAULTLINE_BIND:+FAULTLINE_BIND needs FAULTLINE_INGEST_TOKENS${FAULTLINE_INGEST_TOKENS:+/..}/}faultline.env
+      - deploy/${FAULTLINE_BIND:+FAULTLINE_BIND needs FAULTLINE_READ_TOKEN${FAULTLINE_READ_TOKEN:+/..}/}faultline.env
+      - deploy/${FAULTLINE_BIND:+FAULTLINE_BIND needs GRAFANA_PASSWORD${GRAFANA_PASSWORD:+/..}/}faultline.env
     environment:
       FAULTLINE_NATS_URL: nats://faultline:${NATS_PASSWORD:-internal-only}@nats:4222
       FAULTLINE_CLICKHOUSE_URL: clickhouse://faultline:${CLICKHOUSE_PASSWORD:-internal-only}@clickhouse:9000/faultline
       FAULTLINE_OTLP_GRPC_ADDR: 0.0.0.0:4317
       FAULTLINE_OTLP_HTTP_ADDR: 0.0.0.0:4318
       FAULTLINE_UI_ADDR: 0.0.0.0:4380
-      FAULTLINE_INGEST_TOKENS: ${FAULTLINE_INGEST_TOKENS:-${FAULTLINE_BIND:+${FAULTLINE_INGEST_TOKENS:?is needed with FAULTLINE_BIND}}}
-      FAULTLINE_READ_TOKEN: ${FAULTLINE_READ_TOKEN:-${FAULTLINE_BIND:+${FAULTLINE_READ_TOKEN:?is needed with FAULTLINE_BIND}}}
+      FAULTLINE_INGEST_TOKENS: ${FAULTLINE_INGEST_TOKENS:-}
+      FAULTLINE_READ_TOKEN: ${FAULTLINE_READ_TOKEN:-}
+      FAULTLINE_WRITE_TOKEN: ${FAULTLINE_WRITE_TOKEN:-}
+      FAULTLINE_REVIEWER_URL: ${FAULTLINE_REVIEWER_URL:-}
+      FAULTLINE_REVIEWER_MODEL: ${FAULTLINE_REVIEWER_MODEL:-}
+      FAULTLINE_REVIEWER_API_KEY: ${FAULTLINE_REVIEWER_API_KEY:-}
       # It only matters without tokens, and then the ports are on loopback.
       FAULTLINE_ALLOW_ANONYMOUS: "true"
     volumes: ["./deploy/faultline.yaml:/srv/faultline.yaml:ro"]
@@ -70,7 +81,7 @@ services:
     image: grafana/grafana:13.2.0
     environment:
       GF_PLUGINS_PREINSTALL_SYNC: grafana-clickhouse-datasource@4.20.0
-      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:-admin${FAULTLINE_BIND:+${GRAFANA_PASSWORD:?is needed with FAULTLINE_BIND}}}
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:-admin}
       FAULTLINE_GRAFANA_DB_PASSWORD: *grafana-db-password
     volumes: ["grafana:/var/lib/grafana", "./deploy/grafana:/etc/grafana/provisioning:ro"]
     ports: ["${FAULTLINE_BIND:-127.0.0.1}:3000:3000"]

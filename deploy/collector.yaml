@@ -1,5 +1,8 @@
 # An OpenTelemetry Collector that forwards to Faultline. In yours, add the exporter
 # and the pipelines beside those that you have.
+#
+# It needs Collector 0.144 or later, in a distribution with the filter processor.
+# Earlier versions call the exporter otlphttp, not otlp_http.
 receivers:
   otlp:
     protocols:

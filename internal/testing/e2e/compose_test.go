@@ -25,6 +25,52 @@ func loadCompose(t *testing.T, env ...string) (*types.Project, error) {
 	return options.LoadProject(t.Context())
 }
 
+// published is the least that publishes the ports beyond loopback.
+var published = []string{"FAULTLINE_BIND=0.0.0.0", "FAULTLINE_INGEST_TOKENS=a=b", "FAULTLINE_READ_TOKEN=c", "GRAFANA_PASSWORD=d"}
+
+func wantSecretsDemanded(t *testing.T, load func(env ...string) error) {
+	t.Helper()
+	for i := 1; i < len(published); i++ {
+		name, _, _ := strings.Cut(published[i], "=")
+		env := slices.Clone(published)
+		env[i] = name + "="
+		if err := load(env...); err == nil || !strings.Contains(err.Error(), "FAULTLINE_BIND needs "+name) {
+			t.Errorf("without %s: %v", name, err)
+		}
+	}
+}
+
+// installed returns a function that runs a program, which only CI must have, with nothing else in its environment.
+func installed(t *testing.T, name string) func(env []string, args ...string) ([]byte, error) {
+	path, err := exec.LookPath(name)
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip("this needs " + name)
+	}
+	must(t, err)
+	return func(env []string, args ...string) ([]byte, error) {
+		var complaint strings.Builder
+		cmd := exec.CommandContext(t.Context(), path, args...)
+		cmd.Env, cmd.Stderr = append([]string{"HOME=" + t.TempDir()}, env...), &complaint
+		output, err := cmd.Output()
+		if err != nil {
+			err = fmt.Errorf("%s: %w: %s%s", name, err, output, &complaint)
+		}
+		return output, err
+	}
+}
+
+// The library that the other tests use is newer than the Compose that many people have.
+func TestInstalledComposeLoadsTheFile(t *testing.T) {
+	t.Parallel()
+	compose := installed(t, "docker-compose")
+	load := func(env ...string) error {
+		_, err := compose(env, "--file", "../../../docker-compose.yml", "--env-file", os.DevNull, "--profile", "demo", "config")
+		return err
+	}
+	must(t, errors.Join(load(), load(published...)))
+	wantSecretsDemanded(t, load)
+}
+
 func TestComposeOpensNothingWithoutChosenSecrets(t *testing.T) {
 	project, err := loadCompose(t)
 	must(t, err)
@@ -34,7 +80,7 @@ func TestComposeOpensNothingWithoutChosenSecrets(t *testing.T) {
 				t.Errorf("%s publishes %s:%s", name, port.HostIP, port.Published)
 			}
 		}
-		if service.Build == nil && !regexp.MustCompile(`:\d+\.\d+\.\d+`).MatchString(service.Image) || service.HealthCheck == nil && name != "demo" {
+		if service.Build == nil && !regexp.MustCompile(`:\d+\.\d+`).MatchString(service.Image) || service.HealthCheck == nil && name != "demo" {
 			t.Errorf("%s lacks a pinned version or a health check", name)
 		}
 		for _, volume := range service.Volumes {
@@ -43,16 +89,11 @@ func TestComposeOpensNothingWithoutChosenSecrets(t *testing.T) {
 			}
 		}
 	}
-	secrets := []string{"FAULTLINE_INGEST_TOKENS=a=b", "FAULTLINE_READ_TOKEN=c", "GRAFANA_PASSWORD=d"}
-	for i, secret := range secrets {
-		name, _, _ := strings.Cut(secret, "=")
-		env := append([]string{"FAULTLINE_BIND=0.0.0.0"}, secrets...)
-		env[i+1] = name + "="
-		if _, err := loadCompose(t, env...); err == nil || !strings.Contains(err.Error(), name) {
-			t.Errorf("without %s: %v", name, err)
-		}
-	}
-	project, err = loadCompose(t, append(secrets, "FAULTLINE_BIND=0.0.0.0")...)
+	wantSecretsDemanded(t, func(env ...string) error {
+		_, err := loadCompose(t, env...)
+		return err
+	})
+	project, err = loadCompose(t, published...)
 	must(t, err)
 	if tokens, password := project.Services["faultline"].Environment["FAULTLINE_INGEST_TOKENS"], project.Services["grafana"].Environment["GF_SECURITY_ADMIN_PASSWORD"]; *tokens != "a=b" || *password != "d" {
 		t.Errorf("the chosen secrets became %q and %q", *tokens, *password)
@@ -141,6 +182,10 @@ func TestFaultlineRunsAsComposeRunsIt(t *testing.T) {
 		output, _ := run(t, nil, "sql", "--clickhouse-url", grafana, "SELECT sum(calls) > 0 FROM calls(since = now() - 86400, until = now(), step = 0)")
 		return unless(output == "1\n", output)
 	})
+	_, pinned, _ := strings.Cut(services["clickhouse"].Image, ":")
+	if tested, _ := run(t, nil, "sql", "--clickhouse-url", grafana, "SELECT version()"); !strings.HasPrefix(tested, pinned+".") {
+		t.Errorf("Compose pins ClickHouse %s, and the tests run %s", pinned, tested)
+	}
 	if output, err := run(t, nil, "sql", "--clickhouse-url", grafana, "TRUNCATE TABLE observations"); err == nil || !strings.Contains(output, "privileges") {
 		t.Errorf("Grafana's user could write: %s", output)
 	}
