@@ -26,6 +26,9 @@ const (
 	silver Colour = "#b9c0cb"
 )
 
+// Colours lists them all, for a style sheet.
+var Colours = []Colour{red, rose, wine, orange, amber, sand, brown, olive, green, mint, teal, sky, blue, navy, violet, pink, slate, silver}
+
 // Palette colours the series that are not known beforehand, such as servers.
 var Palette = []Colour{blue, teal, violet, orange, pink, olive, sky, brown}
 
@@ -61,6 +64,11 @@ func categories() []Series {
 	}
 	return series
 }
+
+// SeriesOf returns the series of a category, a disposition or an owner.
+func SeriesOf(name string) Series { return Series{name, terms[name]} }
+
+var terms = Terms()
 
 // Terms returns the colour of each word that a column of the unit Term can hold.
 func Terms() map[string]Colour {

@@ -108,6 +108,10 @@ type Column struct {
 	// Note stands under a tile's figure.
 	Note string
 	Link *Link
+	// Under sets a table's cell below the one before it, where a page can do that.
+	Under bool
+	// Hidden is true of a column that is only there for a link.
+	Hidden bool
 }
 
 // A Unit says what a value is, and so how to write it.
@@ -143,6 +147,15 @@ type Link struct {
 	Sets []string
 	// Panel, if not empty, is the ID of the panel to show.
 	Panel string
+
+	// Page, if not empty, leads to one of Faultline's own pages instead. The row's value in the column Key follows it.
+	Page, Key string
 }
+
+// The paths of the pages about one thing, each to be followed by its id.
+const (
+	ProblemPage = "/problems/"
+	FailurePage = "/failures/"
+)
 
 func linkTo(dashboard string, sets ...string) *Link { return &Link{Dashboard: dashboard, Sets: sets} }

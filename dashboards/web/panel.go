@@ -2,14 +2,13 @@ package web
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcp-faultline/faultline/dashboards"
+	"github.com/mcp-faultline/faultline/dashboards/chart"
 )
 
 type panelView struct {
@@ -25,7 +24,7 @@ type content struct {
 	Figures []cell
 	Heads   []cell
 	Rows    [][]cell
-	Chart   *chart
+	Chart   *chart.Chart
 }
 
 type cell struct {
@@ -45,7 +44,7 @@ func (v *panelView) Load() *content {
 	case len(result.Rows) == 0 && v.Kind == dashboards.Notice:
 		return nil
 	case v.Kind.IsChart():
-		c.Chart, c.Err = v.page.chart(v.Panel, result)
+		c.Chart = v.page.chart(v.Panel, result)
 	case v.Kind == dashboards.Tiles:
 		c.Figures = v.cells(result.Rows[0])
 	default:
@@ -64,16 +63,16 @@ func (c *content) IsNotice() bool { return c.Kind == dashboards.Notice && c.Err 
 func (v *panelView) cells(row []any) []cell {
 	cells := make([]cell, len(v.Columns))
 	for i, column := range v.Columns {
-		c := cell{Column: column, Class: classOf(column.Unit), Swatch: swatch(column.Colour)}
+		c := cell{Column: column, Class: classOf(column.Unit), Swatch: chart.Swatch(column.Colour)}
 		switch value := row[i].(type) {
 		case float64:
-			c.Text = number(value, column.Unit)
+			c.Text = chart.Number(value, column.Unit)
 		case time.Time:
 			c.Text = value.UTC().Format("Jan 2 15:04:05")
 		case string:
 			c.Text = value
 			if column.Unit == dashboards.Term {
-				c.Swatch = swatch(terms[value])
+				c.Swatch = chart.TermSwatch(value)
 			}
 		}
 		if c.Text == "" || row[i] == 0.0 {
@@ -108,30 +107,3 @@ var classes = map[dashboards.Unit]string{
 }
 
 func classOf(u dashboards.Unit) string { return cmp.Or(classes[u], "number") }
-
-var terms = dashboards.Terms()
-
-// swatch is the class that sets a colour: the pages' policy allows no style attribute.
-func swatch(colour dashboards.Colour) string { return strings.Replace(string(colour), "#", "c", 1) }
-
-func colourSheet(all []dashboards.Dashboard) string {
-	colours := slices.AppendSeq(slices.Clone(dashboards.Palette), maps.Values(terms))
-	for _, d := range all {
-		for _, panel := range d.Panels {
-			for _, series := range panel.Series {
-				colours = append(colours, series.Colour)
-			}
-			for _, column := range panel.Columns {
-				colours = append(colours, column.Colour)
-			}
-		}
-	}
-	slices.Sort(colours)
-	var sheet strings.Builder
-	for _, colour := range slices.Compact(colours) {
-		if colour != "" {
-			fmt.Fprintf(&sheet, ".%s { --colour: %s }\n", swatch(colour), colour)
-		}
-	}
-	return sheet.String()
-}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
+	"github.com/mcp-faultline/faultline/dashboards/chart"
 )
 
 var (
@@ -26,8 +27,7 @@ var (
 	templates     = template.Must(template.ParseFS(templateFiles, "*.html"))
 )
 
-// Charts are images, so that nothing in one can run or reach the page.
-const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self' data:; " +
+const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 const (
@@ -61,10 +61,9 @@ func Register(mux *http.ServeMux, o Options) {
 	mux.HandleFunc("GET /{$}", s.serveDashboard)
 	mux.HandleFunc("GET /d/{uid}", s.serveDashboard)
 	mux.Handle("GET /static/{file}", http.FileServerFS(static))
-	colours := colourSheet(o.Dashboards)
-	mux.HandleFunc("GET /static/colours.css", func(w http.ResponseWriter, _ *http.Request) {
+	mux.HandleFunc("GET /static/chart.css", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/css; charset=utf-8")
-		fmt.Fprint(w, colours)
+		fmt.Fprint(w, chart.Styles)
 	})
 }
 

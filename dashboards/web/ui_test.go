@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -138,16 +137,12 @@ func (n node) link(t *testing.T, selector, text string) string {
 
 func checkWhole(t *testing.T, page node) {
 	t.Helper()
-	for _, e := range slices.Concat(page.all(".failed"), page.all("marquee"), page.all("svg")) {
+	for _, e := range slices.Concat(page.all(".failed"), page.all("marquee")) {
 		t.Errorf("the page holds <%s>%.200s", e.Data, e.text())
 	}
 	for _, e := range slices.Concat(page.all("a"), page.all("img"), page.all("script"), page.all("link")) {
 		target := e.attr("href") + e.attr("src")
-		if image, ok := strings.CutPrefix(target, "data:image/svg+xml;base64,"); ok {
-			if svg, _ := base64.StdEncoding.DecodeString(image); !strings.Contains(string(svg), "<path") || strings.Contains(string(svg), "<text") {
-				t.Errorf("a chart should be shapes alone: %.300s", svg)
-			}
-		} else if !strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "#") {
+		if !strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "#") {
 			t.Errorf("the page refers to %q", target)
 		}
 	}

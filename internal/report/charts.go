@@ -6,136 +6,92 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-	"github.com/go-analyze/charts"
-
+	"github.com/mcp-faultline/faultline/dashboards"
+	"github.com/mcp-faultline/faultline/dashboards/chart"
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
-// A figure holds only numbers, times and causes. No name or message goes into an SVG.
 type figure struct {
 	Title string
-	SVG   template.HTML
+	Chart interface{ HTML() (template.HTML, error) }
 }
 
-var (
-	axisFont = charts.FontStyle{FontSize: 9}
-	padding  = charts.NewBoxEqual(8)
-	legend   = charts.LegendOption{
-		SeriesNames: []string{"retryable", "fatal", "unknown"}, FontStyle: axisFont, Offset: charts.OffsetRight, Padding: charts.NewBox(0, 0, 0, 10),
+// dispositions are the series of every chart, in the order of counts and rates.
+var dispositions = []dashboards.Series{dashboards.SeriesOf("retryable"), dashboards.SeriesOf("fatal"), dashboards.SeriesOf("unknown")}
+
+func counts(s query.Summary) []float64 {
+	return []float64{float64(s.Retryable), float64(s.Fatal), float64(s.Unknown)}
+}
+
+func rates(s query.Summary) []float64 {
+	if s.FailureRate == nil || s.RetryableRate == nil || s.FatalRate == nil {
+		return slices.Repeat([]float64{math.NaN()}, len(dispositions))
 	}
-	theme = charts.MakeTheme(charts.ThemeOption{
-		SeriesColors:    []charts.Color{charts.ColorFromHex("#e8a013"), charts.ColorFromHex("#e5484d"), charts.ColorFromHex("#7c8798")},
-		BackgroundColor: charts.ColorWhite, TextColor: charts.ColorFromHex("#44546f"),
-		AxisStrokeColor: charts.ColorFromHex("#b3b9c4"), AxisSplitLineColor: charts.ColorFromHex("#ebedf0"),
-	})
-	timeLayouts = map[string]string{"5 seconds": "15:04:05", "hour": "Mon 15:04", "day": "Jan 2", "week": "Jan 2", "month": "Jan 2006", "year": "2006"}
-)
+	unknown := *s.FailureRate - *s.RetryableRate - *s.FatalRate
+	if s.Unknown == 0 {
+		unknown = 0 // Not what rounding left over.
+	}
+	return []float64{*s.RetryableRate, *s.FatalRate, max(0, unknown)}
+}
 
-const chartedCauses = 8
-
-func (w writer) figures() (figures []figure, err error) {
+func (w writer) figures() (figures []figure) {
 	if w.Failures == 0 {
-		return nil, nil
-	}
-	draw := func(title string, chart func(*charts.Painter) error) {
-		painter := charts.NewPainter(charts.PainterOptions{OutputFormat: charts.ChartOutputSVG, Width: 520, Height: 250, Theme: theme})
-		drawErr := chart(painter)
-		svg, encodeErr := painter.Bytes()
-		figures, err = append(figures, figure{title, template.HTML(svg)}), cmp.Or(err, drawErr, encodeErr)
+		return nil
 	}
 	if len(w.Timeline) > 1 {
-		times := charts.CategoryAxisOption{LabelFontStyle: axisFont, LabelCount: min(len(w.Timeline), 4), BoundaryGap: new(true)}
-		var slots []query.Summary
-		for _, slot := range w.Timeline {
-			times.Labels, slots = append(times.Labels, slot.Time.In(w.zone).Format(cmp.Or(timeLayouts[w.Interval], "15:04"))), append(slots, slot.Summary)
-		}
-		draw("Failures per "+w.Interval, func(p *charts.Painter) error { return p.BarChart(failureBars(slots, times)) })
+		figures = append(figures, w.overTime("Failures per "+w.Interval, dashboards.Bars, dashboards.Count, counts))
 		if w.FailureRate != nil && *w.FailureRate > 0 {
 			title := "Failure rate"
 			if w.BlindCalls > 0 {
 				title += ", at least: cannot see tool errors"
 			}
-			draw(title, func(p *charts.Painter) error { return p.LineChart(rateLines(slots, times)) })
+			figures = append(figures, w.overTime(title, dashboards.Lines, dashboards.Share, rates))
 		}
 	}
-	draw("The commonest causes", func(p *charts.Painter) error { return p.BarChart(causeBars(w.Causes)) })
+	figures = append(figures, w.byCause("The commonest causes", func(g Group) []float64 { return counts(g.Summary) }))
 	if w.People.Callers > 1 {
-		draw("People affected, by cause", func(p *charts.Painter) error { return p.BarChart(causeBars(asPeople(w.Causes))) })
+		figures = append(figures, w.byCause("People affected, by cause", people))
 	}
-	return figures, err
+	return figures
 }
 
-func failureBars(bars []query.Summary, labels charts.CategoryAxisOption) charts.BarChartOption {
-	series, most := make([][]float64, 3), 0.0
-	for _, s := range bars {
-		for i, n := range []int64{s.Retryable, s.Fatal, s.Unknown} {
-			series[i] = append(series[i], float64(n))
-		}
-		most = max(most, float64(s.Failures))
+func (w writer) overTime(title string, kind dashboards.Kind, unit dashboards.Unit, values func(query.Summary) []float64) figure {
+	interval, _ := w.Period.slots()
+	c := &chart.Chart{Title: title, Kind: kind, Unit: unit, Step: interval.width}
+	for _, series := range dispositions {
+		c.Series = append(c.Series, chart.Series{Series: series})
 	}
-	o := charts.NewBarChartOptionWithData(series)
-	o.Theme, o.Padding, o.Legend, o.StackSeries, o.CategoryAxis, o.ValueAxis = theme, padding, legend, new(true), labels, valueAxis(most, 1, "")
-	return o
-}
-
-func causeBars(causes []Group) charts.BarChartOption {
-	causes = slices.DeleteFunc(slices.Clone(causes), func(g Group) bool { return g.Failures == 0 })
-	slices.SortStableFunc(causes, func(a, b Group) int { return cmp.Compare(b.Failures, a.Failures) })
-	var bars []query.Summary
-	labels := charts.CategoryAxisOption{LabelFontStyle: axisFont, LabelCount: min(len(causes), chartedCauses)}
-	// The first bar is drawn at the bottom.
-	for _, g := range slices.Backward(causes[:labels.LabelCount]) {
-		bars, labels.Labels = append(bars, g.Summary), append(labels.Labels, g.Name)
-	}
-	o := failureBars(bars, labels)
-	o.Horizontal, o.BarSize = true, min(0.7, 0.15*float64(len(bars)))
-	return o
-}
-
-// asPeople puts each cause's callers in place of its failures, under its main disposition.
-func asPeople(causes []Group) (groups []Group) {
-	for _, g := range causes {
-		s := query.Summary{Failures: g.People.Callers}
-		switch max(g.Retryable, g.Fatal, g.Unknown) {
-		case g.Retryable:
-			s.Retryable = s.Failures
-		case g.Fatal:
-			s.Fatal = s.Failures
-		default:
-			s.Unknown = s.Failures
-		}
-		groups = append(groups, Group{Key: g.Key, Summary: s})
-	}
-	return groups
-}
-
-func rateLines(slots []query.Summary, times charts.CategoryAxisOption) charts.LineChartOption {
-	series, most := make([][]float64, 3), 0.0
-	for _, s := range slots {
-		percents := slices.Repeat([]float64{charts.GetNullValue()}, 3)
-		if s.FailureRate != nil && s.RetryableRate != nil && s.FatalRate != nil {
-			percents = []float64{100 * *s.RetryableRate, 100 * *s.FatalRate, 100 * max(0, *s.FailureRate-*s.RetryableRate-*s.FatalRate)}
-			most = max(most, slices.Max(percents))
-		}
-		for i, percent := range percents {
-			series[i] = append(series[i], percent)
+	for _, slot := range w.Timeline {
+		start := slot.Time.In(w.zone)
+		partial := !interval.after(start.Add(-bucket)).Equal(start) || interval.after(start).After(w.Period.Until)
+		c.Periods = append(c.Periods, chart.Period{Start: start, Partial: partial})
+		for i, value := range values(slot.Summary) {
+			c.Series[i].Values = append(c.Series[i].Values, value)
 		}
 	}
-	o := charts.NewLineChartOptionWithData(series)
-	o.Theme, o.Padding, o.Legend, o.XAxis, o.YAxis = theme, padding, legend, times, valueAxis(most, 0.001, "%")
-	return o
+	return figure{title, c}
 }
 
-// valueAxis reaches most in round steps. The library's own would mark half a failure, or 110%.
-func valueAxis(most, finest float64, unit string) []charts.ValueAxisOption {
-	step := finest
-	for i := 0; most > 5*step; i++ {
-		step *= []float64{2, 2.5, 2}[i%3]
+// people puts a cause's callers under its main disposition.
+func people(g Group) []float64 {
+	failures, callers := counts(g.Summary), make([]float64, len(dispositions))
+	callers[slices.Index(failures, slices.Max(failures))] = float64(g.People.Callers)
+	return callers
+}
+
+const chartedCauses = 8
+
+func (w writer) byCause(title string, values func(Group) []float64) figure {
+	var rows []chart.Row
+	for _, g := range w.Causes {
+		row := chart.Row{Name: g.Name}
+		for i, value := range values(g) {
+			row.Parts = append(row.Parts, chart.Part{Series: dispositions[i], Count: value})
+		}
+		if row.Total() > 0 {
+			rows = append(rows, row)
+		}
 	}
-	steps := max(1, math.Ceil(most/step))
-	return []charts.ValueAxisOption{{
-		Min: new(0.0), Max: new(steps * step), LabelCount: int(steps) + 1, LabelFontStyle: axisFont,
-		ValueFormatter: func(value float64) string { return humanize.Commaf(math.Round(value*1000)/1000) + unit },
-	}}
+	slices.SortStableFunc(rows, func(a, b chart.Row) int { return cmp.Compare(b.Total(), a.Total()) })
+	return figure{title, &chart.Ranking{Rows: rows[:min(len(rows), chartedCauses)]}}
 }

@@ -4,25 +4,24 @@ import (
 	"bytes"
 	_ "embed"
 	"html/template"
+
+	"github.com/mcp-faultline/faultline/dashboards/chart"
 )
 
 //go:embed report.html
 var pageSource string
 
-var page = template.Must(template.New("report").Parse(pageSource))
+var page = template.Must(template.New("report").Funcs(template.FuncMap{"swatch": chart.TermSwatch}).Parse(pageSource))
 
 type tile struct{ Label, Value, Note string }
 
 func (w writer) html(b *bytes.Buffer) error {
-	figures, err := w.figures()
-	if err != nil {
-		return err
-	}
 	return page.Execute(b, struct {
 		document
 		Tiles   []tile
 		Figures []figure
-	}{w.document(), w.tiles(), figures})
+		Styles  template.CSS
+	}{w.document(), w.tiles(), w.figures(), chart.Styles})
 }
 
 func (w writer) tiles() []tile {

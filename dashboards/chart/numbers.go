@@ -1,18 +1,17 @@
-package web
+package chart
 
 import (
 	"math"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+	"github.com/dustin/go-humanize"
 
 	"github.com/mcp-faultline/faultline/dashboards"
 )
 
-// number writes a value. It never rounds a share to 0% or 100% that is not.
-func number(value float64, unit dashboards.Unit) string {
+// Number writes a value. It never rounds a share to 0% or 100% that is not.
+func Number(value float64, unit dashboards.Unit) string {
 	switch unit {
 	case dashboards.Share:
 		switch {
@@ -20,7 +19,7 @@ func number(value float64, unit dashboards.Unit) string {
 			return "<0.01%"
 		case value >= 0.9995 && value < 1-1e-9:
 			return ">99.9%"
-		case value > 0 && value < 0.1:
+		case value > 0 && value < 0.00995:
 			return strconv.FormatFloat(value*100, 'f', 2, 64) + "%"
 		case value > 0 && value < 0.9995:
 			return strconv.FormatFloat(value*100, 'f', 1, 64) + "%"
@@ -34,9 +33,7 @@ func number(value float64, unit dashboards.Unit) string {
 	return whole(value)
 }
 
-func whole(value float64) string {
-	return message.NewPrinter(language.English).Sprintf("%.0f", math.Round(value))
-}
+func whole(value float64) string { return humanize.Commaf(math.Round(value)) }
 
 // short keeps about three digits.
 func short(value float64) string {
@@ -63,7 +60,7 @@ func duration(seconds float64) string {
 	return short(seconds/86400) + " d"
 }
 
-// axisLabel is number, with less room.
+// axisLabel is Number, with less room.
 func axisLabel(value float64, unit dashboards.Unit) string {
 	switch {
 	case value == 0:
@@ -73,7 +70,7 @@ func axisLabel(value float64, unit dashboards.Unit) string {
 	case unit == dashboards.Milliseconds && value >= 1000:
 		return short(value/1000) + " s"
 	case unit != dashboards.Count || value < 1e4:
-		return number(value, unit)
+		return Number(value, unit)
 	case value < 1e6:
 		return short(value/1e3) + "k"
 	}

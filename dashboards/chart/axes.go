@@ -1,4 +1,4 @@
-package web
+package chart
 
 import (
 	"math"
@@ -14,6 +14,9 @@ type axis struct {
 	// height places a value, from 0 to 1.
 	height func(value float64) float64
 }
+
+// y is a value's distance from the top, in hundredths.
+func (a axis) y(value float64) float64 { return math.Round(1e4*(1-max(a.height(value), 0))) / 100 }
 
 func linearAxis(highest float64, unit dashboards.Unit) axis {
 	const mostGaps = 5
@@ -42,19 +45,39 @@ func logarithmicAxis(lowest, highest float64) axis {
 	return a
 }
 
-// ticks returns a round distance between labels of time, and their layout.
-func ticks(length, step time.Duration) (time.Duration, string) {
-	const most, day = 6, 24 * time.Hour
+// ticks labels up to six of the periods, which start at round times of their own zone. The others get no text.
+func ticks(periods []Period, step time.Duration) []string {
+	distance, layout := tickDistance(time.Duration(len(periods))*step, step)
+	var round []int
+	for i, p := range periods {
+		hour, minute, second := p.Start.Clock()
+		if step >= day || time.Duration((hour*60+minute)*60+second)*time.Second%distance == 0 {
+			round = append(round, i)
+		}
+	}
+	labels := make([]string, len(periods))
+	for n := 0; n < len(round); n += (len(round) + mostTicks - 1) / mostTicks {
+		labels[round[n]] = periods[round[n]].Start.Format(layout)
+	}
+	return labels
+}
+
+const mostTicks, day = 6, 24 * time.Hour
+
+// tickDistance is at most a day.
+func tickDistance(length, step time.Duration) (distance time.Duration, layout string) {
 	for _, tick := range []time.Duration{5 * time.Second, 15 * time.Second, 30 * time.Second} {
-		if length <= (most-1)*tick {
+		if length <= (mostTicks-1)*tick {
 			return tick, time.TimeOnly
 		}
 	}
 	for _, minutes := range []int{1, 2, 5, 10, 15, 30, 60, 120, 240, 360, 720} {
-		if tick := time.Duration(minutes) * time.Minute; length <= most*tick && tick%step == 0 {
+		if tick := time.Duration(minutes) * time.Minute; length <= mostTicks*tick && tick%step == 0 {
 			return tick, "15:04"
 		}
 	}
-	unit := max(step, day)
-	return (length + most*unit - 1) / (most * unit) * unit, "Jan 2"
+	if length > 366*day {
+		return day, "Jan 2006"
+	}
+	return day, "Jan 2"
 }

@@ -1,4 +1,4 @@
-package web
+package chart
 
 import (
 	"testing"
@@ -9,13 +9,14 @@ import (
 func TestNumber(t *testing.T) {
 	f := func(value float64, unit dashboards.Unit, want string) {
 		t.Helper()
-		if got := number(value, unit); got != want {
+		if got := Number(value, unit); got != want {
 			t.Errorf("%v: got %q, want %q", value, got, want)
 		}
 	}
 	f(0, dashboards.Share, "0%")
 	f(0.00001, dashboards.Share, "<0.01%")
-	f(0.026, dashboards.Share, "2.60%")
+	f(0.0026, dashboards.Share, "0.26%")
+	f(0.026, dashboards.Share, "2.6%")
 	f(0.99999, dashboards.Share, ">99.9%")
 	f(1, dashboards.Share, "100%")
 	f(14.4, dashboards.Share, "1,440%")
