@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/dashboards"
+	"github.com/mcp-faultline/faultline/dashboards/chart"
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
@@ -76,7 +76,7 @@ func named(name string) phrase {
 	return say(foreign(name))
 }
 
-func number(n int64) string { return humanize.Comma(n) }
+func number(n int64) string { return chart.Number(float64(n), dashboards.Count) }
 
 func count(n int64, one, many string) string {
 	if n == 1 {
@@ -85,19 +85,7 @@ func count(n int64, one, many string) string {
 	return number(n) + " " + many
 }
 
-// percent never rounds to none or to all.
-func percent(share float64) string {
-	switch p := 100 * share; {
-	case p == 0 || p == 100:
-		return fmt.Sprintf("%.0f%%", p)
-	case p < 0.01:
-		return "<0.01%"
-	case p < 0.995:
-		return fmt.Sprintf("%.2f%%", p)
-	default:
-		return fmt.Sprintf("%.1f%%", min(p, 99.9))
-	}
-}
+func percent(share float64) string { return chart.Number(share, dashboards.Share) }
 
 // nothing fills a cell that has no figure.
 const nothing = "-"
