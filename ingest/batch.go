@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/hex"
@@ -130,7 +131,7 @@ func (b *batch) add(o *observation.Observation, r *emitter.Report, traceID []byt
 		failure := observation.Failure{Evidence: redact.Evidence(r.Evidence)}
 		copy(failure.TraceID[:], traceID)
 		if b.Classifier != nil {
-			failure.Verdict = withoutText(b.Classifier.Classify(o.Situate(failure.Evidence, &o.Labels.Names)))
+			failure.Verdict = withoutText(cmp.Or(b.reloaded.Load(), b.Classifier).Classify(o.Situate(failure.Evidence, &o.Labels.Names)))
 		}
 		b.failure = failure.Append(b.failure[:0])
 		if len(b.failure) > maxFailureBytes {

@@ -52,8 +52,10 @@ type Options struct {
 type Receiver struct {
 	Options
 	sealedBefore atomic.Int64
-	requests     *semaphore.Weighted
-	heldBytes    *semaphore.Weighted
+	// reloaded replaces Classifier once the rules have been read again.
+	reloaded  atomic.Pointer[classify.Classifier]
+	requests  *semaphore.Weighted
+	heldBytes *semaphore.Weighted
 	// decoding limits how many requests are being turned into observations, which can take several times their size.
 	decoding *semaphore.Weighted
 	batches  sync.Pool
@@ -70,6 +72,9 @@ func NewReceiver(o Options) *Receiver {
 
 // Seal makes the receiver refuse data from before t, whose counts are final.
 func (r *Receiver) Seal(t time.Time) { r.sealedBefore.Store(max(0, t.Unix())) }
+
+// UseClassifier replaces the Classifier that the receiver was made with.
+func (r *Receiver) UseClassifier(c *classify.Classifier) { r.reloaded.Store(c) }
 
 // A Format is what a request's body holds.
 type Format int

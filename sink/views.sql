@@ -52,7 +52,7 @@ SELECT
     source, emitter, {{dimensions}}, caller,
     method IN ('tools/call', '') AS in_scope,
     weight, category, disposition, action, owner, basis, guessed,
-    round(toFloat64(v.confidence), 4) AS confidence, ifNull(v.confidence >= toFloat32({{sureFrom}}), 0)::Bool AS sure, runner_up, dialect, status, rpc_code, retry_after_seconds,
+    round(toFloat64(v.confidence), 4) AS confidence, ifNull(v.confidence >= toFloat32({{sureFrom}}), 0)::Bool AS sure, runner_up, corrected_by, dialect, status, rpc_code, retry_after_seconds,
     message, template, fingerprint, problem, hint, request_id, required_scope, required_addon, fields, idempotent_replay,
     if(empty(v.trace_id), '', lower(hex(v.trace_id))) AS trace_id,
     if(span = 0, '', leftPad(lower(hex(span)), 16, '0')) AS span_id

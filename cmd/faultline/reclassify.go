@@ -6,21 +6,20 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/query"
-	"github.com/mcp-faultline/faultline/internal/server/config"
+	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/settle"
 )
 
 type reclassifyCmd struct {
 	Since  string `help:"How far back to go: an age such as 7d, or a time." required:"" placeholder:"WHEN"`
-	Config string `help:"The YAML file with today's rules." type:"existingfile" placeholder:"FILE"`
+	Config string `help:"A YAML file whose rules replace the installation's. Without one, those stay." type:"existingfile" placeholder:"FILE"`
 	dataDirFlag
 	clickhouseFlags
 }
 
 func (*reclassifyCmd) Help() string {
-	return `The counts and hourly rollups follow. Restart a running server with the same rules first: it classifies whatever it settles by its own.
+	return `Run it after an upgrade, to give stored failures the verdicts of the new release. Corrections stay, and the counts and hourly rollups follow.
 
 Example:
 
@@ -32,11 +31,7 @@ func (c *reclassifyCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--since: %w", err)
 	}
-	settings, err := config.Load(c.Config)
-	if err != nil {
-		return err
-	}
-	classifier, err := classify.New(settings.Classify)
+	settings, classifier, err := loadClassifier(c.Config)
 	if err != nil {
 		return err
 	}
@@ -47,6 +42,11 @@ func (c *reclassifyCmd) Run(ctx context.Context) error {
 	defer release()
 	if err := store.Migrate(ctx); err != nil {
 		return err
+	}
+	if c.Config != "" {
+		if err := store.ShareRules(ctx, sink.RuleSet{Config: settings.Classify, Modified: settings.Modified, Insist: true, NewCallsOnly: true}); err != nil {
+			return err
+		}
 	}
 	failures := 0
 	err = settle.New(store, classifier).Reclassify(ctx, since, func(done int, through time.Time) {

@@ -8,8 +8,10 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/queue"
@@ -26,6 +28,7 @@ type listenFlags struct {
 	UIAddr         string `help:"Where to serve the dashboards, the API, probes and metrics." name:"ui-addr" default:"127.0.0.1:4380" group:"Listening"`
 	IngestTokens   string `help:"Bearer tokens for sending, one for each source. Set them in the environment." placeholder:"NAME=TOKEN,..." group:"Listening"`
 	ReadToken      string `help:"The token for reading. Set it in the environment." placeholder:"TOKEN" group:"Listening"`
+	WriteToken     string `help:"The token for corrections and erasure. Without it they are refused, unless the UI is on loopback and has no read token. Set it in the environment." placeholder:"TOKEN" group:"Listening"`
 	AllowAnonymous bool   `help:"Allow listening beyond loopback without tokens." group:"Listening"`
 	TLSCert        string `help:"Serve TLS on every listener with this certificate." name:"tls-cert" type:"existingfile" and:"tls" placeholder:"FILE" group:"Listening"`
 	TLSKey         string `help:"The certificate's key." name:"tls-key" type:"existingfile" and:"tls" placeholder:"FILE" group:"Listening"`
@@ -34,7 +37,7 @@ type listenFlags struct {
 func (f listenFlags) options() (server.Options, error) {
 	o := server.Options{
 		GRPCAddr: f.OtlpGrpcAddr, HTTPAddr: f.OtlpHTTPAddr, UIAddr: f.UIAddr,
-		IngestTokens: map[string]string{}, ReadToken: f.ReadToken, AllowAnonymous: f.AllowAnonymous,
+		IngestTokens: map[string]string{}, ReadToken: f.ReadToken, WriteToken: f.WriteToken, AllowAnonymous: f.AllowAnonymous,
 	}
 	for pair := range strings.FieldsFuncSeq(f.IngestTokens, func(r rune) bool { return r == ',' || r == '\n' }) {
 		name, token, _ := strings.Cut(strings.TrimSpace(pair), "=")
@@ -84,13 +87,15 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
 	s, err := server.Start(ctx, options)
 	if err != nil {
 		return unlessInterrupted(ctx, err)
 	}
 	defer s.Stop()
 	announce(os.Stderr, s)
-	<-ctx.Done()
+	reloadRules(ctx, s, c.Config, hangUps)
 	slog.Info("stopping")
 	return nil
 }

@@ -25,8 +25,8 @@ type Options struct {
 	// An empty address is not listened on.
 	GRPCAddr, HTTPAddr, UIAddr string
 	// IngestTokens holds each source's token by its name.
-	IngestTokens map[string]string
-	ReadToken    string
+	IngestTokens          map[string]string
+	ReadToken, WriteToken string
 	// AllowAnonymous permits listening beyond loopback without a token.
 	AllowAnonymous bool
 	TLS            *tls.Config
@@ -117,6 +117,10 @@ func (o *Options) refuseOpenDoors() error {
 		problems = append(problems, refuse(o.UIAddr, "FAULTLINE_READ_TOKEN"))
 	}
 	holder := map[string]string{o.ReadToken: "reading"}
+	if o.WriteToken != "" && o.WriteToken == o.ReadToken {
+		problems = append(problems, errors.New("reading and writing have the same token; give each its own"))
+	}
+	holder[o.WriteToken] = "writing"
 	for name, token := range o.IngestTokens {
 		switch other, taken := holder[token]; {
 		case token == "" || name == "" || strings.ContainsAny(name, "/ \t\r\n$"):

@@ -7,23 +7,20 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/mcp-faultline/faultline/internal/guard"
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/queue"
 )
 
 // uiHandler serves probes and metrics in every role, and the data in the UI role.
 func (s *Server) uiHandler() (http.Handler, error) {
-	gate := guard.Gate{PrivateHosts: s.options.AllowAnonymous}
-	if s.options.ReadToken != "" {
-		gate.Tokens = map[string]string{"reader": s.options.ReadToken}
-	}
+	gate := s.options.readingGate()
 	private := http.NewServeMux()
 	private.Handle("GET /metrics", s.Metrics.Handler)
 	private.HandleFunc("GET /api/v1/dead-letters", withParameters(nil, s.deadLetters))
 	if s.options.Roles.UI {
 		private.HandleFunc("GET /api/v1/summary", api(query.ScopeParameters, s.summary))
 		s.serveReport(private)
+		s.serveCorrections(private)
 		firing, err := s.startAlerts(private)
 		if err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mcp-faultline/faultline/internal/correction"
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink/calls"
 )
@@ -42,11 +43,17 @@ func (p *pass) count(ctx context.Context, c *calls.Call) error {
 	if t == nil {
 		return nil
 	}
+	// A correction comes after the choice among witnesses, which it must not change: that would change the problem.
+	var correctedBy correction.Author
+	if c.Cause != nil && c.Counted {
+		cause := *c.Cause
+		c.Cause, correctedBy = &cause, p.book.Apply(c.Server, &cause.Verdict)
+	}
 	t.add(c)
 	if c.Cause == nil || !c.Counted {
 		return nil
 	}
-	p.failed = append(p.failed, newFailureRow(c))
+	p.failed = append(p.failed, newFailureRow(c, correctedBy))
 	if len(p.failed) < failureBatch {
 		return nil
 	}
@@ -61,5 +68,15 @@ func (r *round) judge(o *observation.Observation, call *observation.Names) calls
 	if failure.Verdict != nil {
 		return calls.Cause{Verdict: *failure.Verdict, TraceID: failure.TraceID}
 	}
-	return calls.Cause{Verdict: r.classifier.Classify(o.Situate(failure.Evidence, call)), TraceID: failure.TraceID}
+	return calls.Cause{Verdict: r.book.Classifier.Classify(o.Situate(failure.Evidence, call)), TraceID: failure.TraceID}
+}
+
+// followCorrections reads the rules and corrections after the round has its version, so a higher version has seen no fewer.
+func (r *round) followCorrections(ctx context.Context) error {
+	book, err := r.book.Refreshed(r.store.Pinned(ctx), r.store.Conn)
+	if book != r.book {
+		r.book = book
+		clear(r.honoured) // A neighbour may have been settled by the old ones.
+	}
+	return err
 }

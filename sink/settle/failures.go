@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/mcp-faultline/faultline/internal/correction"
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/calls"
@@ -20,10 +21,11 @@ type failureRow struct {
 	weight float64
 	span   uint64
 	*calls.Cause
+	correctedBy correction.Author
 }
 
-func newFailureRow(c *calls.Call) failureRow {
-	return failureRow{*c.Root, c.Reporter.Labels, c.Names, c.Caller, c.Weight, c.Cause.Witness.Span, c.Cause}
+func newFailureRow(c *calls.Call, correctedBy correction.Author) failureRow {
+	return failureRow{*c.Root, c.Reporter.Labels, c.Names, c.Caller, c.Weight, c.Cause.Witness.Span, c.Cause, correctedBy}
 }
 
 func (p *pass) flushFailures(ctx context.Context) error {
@@ -60,7 +62,13 @@ func (p *pass) flushFailures(ctx context.Context) error {
 		sink.ColumnOf("template", rows, func(f *row) string { return f.Template }),
 		sink.ColumnOf("fingerprint", rows, func(f *row) string { return f.Fingerprint }),
 		sink.ColumnOf("problem", rows, func(f *row) string { return observation.ProblemID(f.Server, f.Fingerprint) }),
-		sink.ColumnOf("confidence", rows, func(f *row) float32 { return float32(f.Confidence) }),
+		sink.ColumnOf("confidence", rows, func(f *row) *float32 {
+			if f.Confidence == 0 {
+				return nil
+			}
+			return new(float32(f.Confidence))
+		}),
+		sink.ColumnOf("corrected_by", rows, func(f *row) string { return string(f.correctedBy) }),
 		sink.ColumnOf("runner_up", rows, func(f *row) string { return string(f.RunnerUp) }),
 		sink.ColumnOf("hint", rows, func(f *row) string { return f.Hint }),
 		sink.ColumnOf("request_id", rows, func(f *row) string { return f.Details.RequestID }),

@@ -11,9 +11,8 @@ import (
 	"github.com/mcp-faultline/faultline/sink"
 )
 
-// Reclassify settles again, with this settler's rules, every bucket since the given
-// time that holds a failure. It leaves no marks on them, since another settler with
-// other rules could take those.
+// Reclassify settles again every bucket since the given time that holds a failure.
+// It does the work itself and leaves no marks, so that it can tell when it is done.
 func (s *Settler) Reclassify(ctx context.Context, since time.Time, progress func(failures int, through time.Time)) error {
 	var buckets []bucket
 	var b bucket

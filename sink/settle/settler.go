@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/correction"
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/mcp-faultline/faultline/sink"
@@ -27,8 +28,8 @@ type bucket = observation.Bucket
 // and give the same counts; one at a time merely saves work. It is not safe for
 // concurrent use.
 type Settler struct {
-	store      *sink.Store
-	classifier *classify.Classifier
+	store *sink.Store
+	book  *correction.Book
 	// waiting counts the rounds for which a marked bucket has been passed over.
 	waiting map[bucket]int
 	// honoured holds the ties whose far bucket has been settled since. While a tie's
@@ -36,9 +37,9 @@ type Settler struct {
 	honoured map[tie]uint64
 }
 
-// New returns a settler that classifies failures with classifier.
+// New returns a settler that goes by the store's rules and corrections, and by classifier where it has no rules.
 func New(store *sink.Store, classifier *classify.Classifier) *Settler {
-	return &Settler{store, classifier, map[bucket]int{}, map[tie]uint64{}}
+	return &Settler{store, correction.NewBook(classifier), map[bucket]int{}, map[tie]uint64{}}
 }
 
 // Limits on one round, which keep its time and memory bounded under any backlog.
@@ -184,8 +185,11 @@ func (r *round) begin(ctx context.Context) error {
 			assumeNotNull((SELECT toUInt32(max(sealed_before)) FROM seals)),
 			toBool(assumeNotNull((SELECT count() FROM untimed)) > 0)`,
 	).Scan(&tick, (*uint32)(&r.sealedBefore), &r.hasUntimed)
+	if err != nil {
+		return err
+	}
 	r.version = tick*1024 + rand.Uint64N(1024)
-	return err
+	return r.followCorrections(ctx)
 }
 
 // settle commits as many of the marked buckets as fit in a round, and returns their marks.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -22,6 +23,9 @@ type Config struct {
 	Classify classify.Config `yaml:",inline"`
 	Ingest   ingest.Config   `yaml:",inline"`
 	Alerts   alerts.Config   `yaml:"alerts"`
+
+	// Modified is when the file was last changed, and zero if there is none.
+	Modified time.Time `yaml:"-"`
 }
 
 // Load reads the file at path. An empty path gives the defaults.
@@ -35,6 +39,11 @@ func Load(path string) (Config, error) {
 		return c, err
 	}
 	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return c, err
+	}
+	c.Modified = info.ModTime()
 	decoder := yaml.NewDecoder(file)
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&c); err != nil && !errors.Is(err, io.EOF) {

@@ -13,12 +13,14 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
 
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/internal/correction"
 	"github.com/mcp-faultline/faultline/internal/metrics"
 	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/mcp-faultline/faultline/internal/queue"
@@ -59,6 +61,7 @@ type Pipeline struct {
 	Classifier *classify.Classifier
 
 	options Options
+	book    atomic.Pointer[correction.Book]
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
@@ -72,7 +75,7 @@ func ClickHouseDir(dataDir string) string { return filepath.Join(dataDir, "click
 func Start(ctx context.Context, o Options) (*Pipeline, error) {
 	p := &Pipeline{options: o}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
-	for _, step := range []func(context.Context) error{p.prepare, p.openStore, p.openQueue, p.startIngest, p.startWorker, p.observe} {
+	for _, step := range []func(context.Context) error{p.prepare, p.openStore, p.openQueue, p.shareRules, p.startIngest, p.startWorker, p.observe} {
 		if err := step(ctx); err != nil {
 			p.Stop()
 			return nil, err
