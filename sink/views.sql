@@ -47,7 +47,7 @@ WHERE (grain, bucket, version) {{in}} {{template "periods"}};
 
 CREATE OR REPLACE VIEW {{db}}.failures AS
 SELECT
-    fromUnixTimestamp64Micro(toInt64(toUInt32(bucket)) * 1000000 + offset, 'UTC') AS time,
+    fromUnixTimestamp64Micro(toInt64(toUInt32(bucket)) * 1000000 + offset, 'UTC') AS time, bucket,
     if(duration = 0, NULL, (duration - 1) / 1000) AS duration_ms,
     source, emitter, {{dimensions}}, caller,
     method IN ('tools/call', '') AS in_scope,
