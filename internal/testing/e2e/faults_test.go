@@ -30,7 +30,7 @@ func moments() func() {
 }
 
 func TestServeKilledAndTerminatedUnderLoad(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	s, wait := startServe(t), moments()
 	stop := traffic(t, s)
 	for i := range pick(3, 30) {
@@ -46,7 +46,7 @@ func TestServeKilledAndTerminatedUnderLoad(t *testing.T) {
 }
 
 func TestTheEngineKilled(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	s, wait := startServe(t), moments()
 	stop := traffic(t, s)
 	for range pick(2, 15) {
@@ -110,7 +110,7 @@ func forward(listener net.Listener, target string, pass func([]byte) bool) {
 }
 
 func TestServeKilledAtEachStep(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	store := startClickHouse(t)
 	wire := newTripwire(t, store.addr)
 	s := newServe(t, t.TempDir(), "--clickhouse-url", strings.Replace(store.url, store.addr, wire.addr, 1))
@@ -137,7 +137,7 @@ func TestServeKilledAtEachStep(t *testing.T) {
 }
 
 func TestNATSKilled(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	servers, url := startNATS(t, 1)
 	s, wait := startServe(t, "--nats-url", url), moments()
 	stop := traffic(t, s)
@@ -167,7 +167,7 @@ func TestNATSKilled(t *testing.T) {
 }
 
 func TestClickHouseAwayUntilTheQueueIsFull(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	store := startClickHouse(t)
 	s := startServe(t, "--clickhouse-url", store.url, "--queue-mib", "2")
 	stop := traffic(t, s)
@@ -184,13 +184,10 @@ func TestClickHouseAwayUntilTheQueueIsFull(t *testing.T) {
 }
 
 func TestAFullDisk(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	disk := t.TempDir()
 	if text, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=400m", "tmpfs", disk).CombinedOutput(); err != nil {
-		if os.Getenv("CI") != "" {
-			t.Fatalf("%v: %s", err, text)
-		}
-		t.Skipf("this needs the right to mount a small disk: %s", text)
+		lacking(t, "this needs the right to mount a small disk:", string(text))
 	}
 	t.Cleanup(func() { must(t, exec.Command("umount", "-l", disk).Run()) })
 	s, wait := newServe(t, filepath.Join(disk, "data")).up(), moments()

@@ -28,7 +28,7 @@ import (
 )
 
 func TestHostileRequestsUnderAMemoryCap(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	_, url := startNATS(t, 1)
 	s := newServe(t, t.TempDir(), "--roles", "ingest", "--nats-url", url)
 	s.args = append([]string{"/bin/sh", "-c", `ulimit -d 1048576 && exec "$@"`, "sh"}, s.args...) // 1 GiB
@@ -102,7 +102,7 @@ func wantFlat(t *testing.T, size int, peakMiB func(size int) int) {
 }
 
 func TestMemoryWithTenTimesTheBacklog(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	store := startClickHouse(t)
 	wantFlat(t, pick(60_000, 500_000), func(calls int) int {
 		_, url := startNATS(t, 1)
@@ -118,7 +118,7 @@ func TestMemoryWithTenTimesTheBacklog(t *testing.T) {
 }
 
 func TestMemoryWithTenTimesTheFile(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	_, url := startNATS(t, 1)
 	wantFlat(t, pick(15_000, 100_000), func(events int) int {
 		s := startServe(t, "--roles", "ingest", "--nats-url", url)

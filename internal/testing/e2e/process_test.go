@@ -45,6 +45,23 @@ func pick[T any](quick, thorough T) T {
 	return quick
 }
 
+// parallel begins a test of processes, all of which take seconds.
+func parallel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts processes")
+	}
+	t.Parallel()
+}
+
+// lacking skips a test that this machine cannot run, except in CI.
+func lacking(t *testing.T, why ...any) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(why...)
+	}
+	t.Skip(why...)
+}
+
 func TestMain(m *testing.M) {
 	if len(os.Args) == 3 && os.Args[1] == "nats" {
 		runNATS(os.Args[2])

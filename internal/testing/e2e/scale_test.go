@@ -16,7 +16,7 @@ import (
 )
 
 func TestTwoOfEachRoleOnANATSCluster(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	nodes, url := startNATS(t, 3)
 	store, wait := startClickHouse(t), moments()
 	roles := map[string][]*serve{}
@@ -82,7 +82,7 @@ func TestTwoOfEachRoleOnANATSCluster(t *testing.T) {
 }
 
 func TestTablesShardedOverTwoEngines(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	const password = "shared-by-the-cluster"
 	addrs, shards := []string{freeAddr(), freeAddr()}, ""
 	for _, addr := range addrs {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -71,6 +72,20 @@ func (p *process) killAll() {
 func (s *serve) metric(line string) bool {
 	_, metrics := get(s.ui + "/metrics")
 	return strings.Contains(metrics, "\n"+line)
+}
+
+// sql runs a statement on the server's own store.
+func (s *serve) sql(statement string) string {
+	s.t.Helper()
+	store := []string{"--data-dir", s.dataDir}
+	if i := slices.Index(s.args, "--clickhouse-url"); i >= 0 {
+		store = s.args[i : i+2]
+	}
+	output, err := run(s.t, nil, "sql", store[0], store[1], statement)
+	if err != nil {
+		s.t.Fatal(statement, ": ", output)
+	}
+	return strings.TrimSpace(output)
 }
 
 // wantCounts waits for every count to be true and for nothing to be left that could change one.

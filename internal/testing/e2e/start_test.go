@@ -29,7 +29,7 @@ func wantText(t *testing.T, got string, parts ...string) {
 }
 
 func TestOneDirectoryFromStartToRestart(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	s := newServe(t, filepath.Join(t.TempDir(), "new dir")).up()
 	wantText(t, s.printed(), "OTEL_EXPORTER_OTLP_ENDPOINT="+s.ingest)
 
@@ -91,7 +91,7 @@ func wantLockedEngine(t *testing.T, s *serve) {
 }
 
 func TestAStartKilledWhileFetchingTheEngine(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	library, err := engine.Library(t.Context())
 	must(t, err)
 	// This npm hands over a pipe, so that the test decides how much of the package arrives.
