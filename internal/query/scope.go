@@ -46,6 +46,10 @@ func ParseScope(params url.Values, now time.Time) (Scope, error) {
 		if scope.Until, err = ParseTime(until, now); err != nil {
 			return scope, fmt.Errorf("until: %w", err)
 		}
+		// At 10:45, "10:30 to 11:00" ends today.
+		if clock.MatchString(until) && !scope.Until.After(scope.Since) && scope.Until.AddDate(0, 0, 1).Sub(scope.Since) < 12*time.Hour {
+			scope.Until = scope.Until.AddDate(0, 0, 1)
+		}
 		if !scope.Until.After(scope.Since) {
 			return scope, fmt.Errorf("until (%s) is not after since (%s)", scope.Until.Format(time.RFC3339), scope.Since.Format(time.RFC3339))
 		}
@@ -56,19 +60,6 @@ func ParseScope(params url.Values, now time.Time) (Scope, error) {
 		}
 	}
 	return scope, nil
-}
-
-// ParseTime reads an age such as 90m or 7d, an RFC 3339 time, or a date or time in now's zone.
-func ParseTime(text string, now time.Time) (time.Time, error) {
-	if age, err := ParseDuration(text); err == nil {
-		return now.Add(-age), nil
-	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04"} {
-		if t, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
-			return t, nil
-		}
-	}
-	return time.Time{}, fmt.Errorf("%.40q is neither an age, such as 90m, 24h or 7d, nor a time, such as 2026-12-01 or 2026-12-01T09:00:00Z", text)
 }
 
 // ParseDuration is time.ParseDuration with days and weeks, and without negatives.
