@@ -25,3 +25,20 @@ func TestArgumentsHashAlikeOnlyIfTheyAreTheSame(t *testing.T) {
 		t.Error("the hash does not depend on the key")
 	}
 }
+
+func TestDigestsDifferOnlyUnderOneKey(t *testing.T) {
+	ingest, one, another := redact.New([]byte("ingest")), redact.New([]byte("one")), redact.New([]byte("another"))
+	f := func(a, b string, differ bool) {
+		t.Helper()
+		if got := redact.ArgumentsDiffer(ingest.Arguments(a), ingest.Arguments(b)); got != differ {
+			t.Errorf("%s and %s differ: %v", a, b, got)
+		}
+	}
+	const a, respelled, b = `{"q":"a","n":1}`, `{"n": 1, "q": "a"}`, `{"q":"b","n":1}`
+	f(a, b, true)
+	f(a, "", false)
+	f(one.ArgumentsDigest(a), one.ArgumentsDigest(b), true)
+	f(one.ArgumentsDigest(a), one.ArgumentsDigest(respelled), false)
+	f(one.ArgumentsDigest(a), another.ArgumentsDigest(a), false)
+	f(one.ArgumentsDigest(a), a, false)
+}
