@@ -23,6 +23,11 @@ type tapCmd struct {
 	AllowHost []string `help:"Host names that clients reach the tap by, besides localhost and IP addresses." placeholder:"NAME"`
 	Name      string   `help:"The server's name in Faultline. The default is what the server calls itself." placeholder:"NAME"`
 	Patience  duration `help:"Report a call as timed out once it has been open this long. The call itself goes on." default:"1h"`
+
+	TenantFrom     []string `help:"Headers or baggage keys that name the tenant." default:"X-Tenant-Id,tenant.id" placeholder:"NAME"`
+	UserFrom       []string `help:"Headers or baggage keys that name the user." default:"X-User-Id,user.id,enduser.id" placeholder:"NAME"`
+	CredentialFrom []string `help:"Headers or baggage keys that hold the credential's name, never the credential." default:"X-Credential-Name,credential.name" placeholder:"NAME"`
+	ArgumentsKey   string   `help:"The key for digests of arguments. Taps that share one can be compared. Set it in the environment." placeholder:"KEY"`
 }
 
 func (*tapCmd) Help() string {
@@ -40,7 +45,10 @@ Examples:
 const flushTime = 2 * time.Second
 
 func (c *tapCmd) Run(ctx context.Context) error {
-	options := tap.Options{Name: c.Name, Patience: time.Duration(c.Patience)}
+	options := tap.Options{
+		Name: c.Name, Patience: time.Duration(c.Patience), ArgumentsKey: c.ArgumentsKey,
+		Identity: tap.IdentitySources{Tenant: c.TenantFrom, User: c.UserFrom, Credential: c.CredentialFrom},
+	}
 	switch {
 	case (c.Upstream == "") == (len(c.Command) == 0):
 		return errors.New("name one server: either --upstream URL, or -- COMMAND")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,7 +32,8 @@ const (
 
 // A caller is what a transport knows of the requests that it carries.
 type caller struct {
-	// scope is where a request's id is unique: the session, or else one exchange.
+	// scope is where a request's id is looked for: the session, or else all who
+	// send the same credentials. Without a session, several clients may use one id.
 	scope string
 	// session is a digest: the id itself lets its holder into the session.
 	session string
@@ -42,6 +44,8 @@ type caller struct {
 	// marks names the request's headers whose presence bears on a verdict.
 	marks   []string
 	secrets []string
+	// header names who the requests are for.
+	header http.Header
 }
 
 type callKey struct{ scope, id string }
@@ -53,6 +57,9 @@ type call struct {
 	id, method, subject, client, version string
 	parent                               trace.SpanContext
 	start                                time.Time
+	identity                             identity
+	// arguments is a digest, and empty if they were not read whole.
+	arguments string
 
 	// The tap's lock guards the rest. When timer fires, the call ends as ifSilent says.
 	timer    *time.Timer
@@ -107,6 +114,7 @@ func (t *tap) newCall(from *caller, message gjson.Result, start time.Time) *call
 		c.subject = name(params.Get("name").Str)
 	}
 	meta := params.Get("_meta")
+	c.identity = t.identify(from, meta.Get("baggage").Str)
 	if c.parent = parentIn(propagation.MapCarrier{"traceparent": meta.Get("traceparent").Str, "tracestate": meta.Get("tracestate").Str}); !c.parent.IsValid() {
 		c.parent = from.parent
 	}
@@ -124,17 +132,20 @@ func parentIn(carrier propagation.TextMapCarrier) trace.SpanContext {
 }
 
 // fromClient takes note of a message. It returns nil for an answer to the server's own request.
-func (t *tap) fromClient(from *caller, message gjson.Result, start time.Time) (c *call, opened bool) {
+func (t *tap) fromClient(from *caller, message gjson.Result, cut bool, start time.Time) (c *call, opened bool) {
 	if !message.Get("method").Exists() {
 		return nil, false
 	}
 	c = t.newCall(from, message, start)
+	if c.method == "tools/call" && !cut {
+		c.arguments = t.digester.ArgumentsDigest(cmp.Or(message.Get("params.arguments").Raw, "{}"))
+	}
 	if c.method == "notifications/cancelled" {
 		end := cancelled
 		if saysTimeout.MatchString(message.Get("params.reason").Str) {
 			end = clientGaveUp
 		}
-		t.end(t.find(keyOf(from.scope, message.Get("params.requestId")), nil), end)
+		t.end(t.findCancelled(keyOf(from.scope, message.Get("params.requestId")), c), end)
 	}
 	return c, message.Get("id").Type != gjson.Null && t.begin(c)
 }
@@ -161,6 +172,20 @@ func (t *tap) find(key callKey, of *caller) *call {
 		if of == nil || c.caller == of {
 			return c
 		}
+	}
+	return nil
+}
+
+// findCancelled returns the call that a cancellation is for, or nil. Without a session
+// it takes only a call that cannot be mistaken for another client's.
+func (t *tap) findCancelled(key callKey, notice *call) *call {
+	if notice.session != "" {
+		return t.find(key, nil)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if same := t.open[key]; len(same) == 1 {
+		return same[0]
 	}
 	return nil
 }

@@ -3,8 +3,8 @@ package tap
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -74,7 +74,7 @@ func (p *Proxy) newExchange(r *http.Request) *exchange {
 	if id := r.Header.Get("Mcp-Session-Id"); id != "" {
 		from.session, from.secrets = digest(id), []string{id}
 	}
-	from.scope = cmp.Or(from.session, rand.Text())
+	from.scope, from.header = from.session, p.Identity.headersIn(r.Header)
 	return &exchange{Proxy: p, request: r, start: time.Now(), stream: stream{caller: from}}
 }
 
@@ -83,7 +83,7 @@ func (x *exchange) watchRequest(out *http.Request) {
 	if out.Method != http.MethodPost || out.Body == nil {
 		return
 	}
-	credentials, cookies := credentialsIn(out), out.Cookies()
+	credentials, cookies := credentialsIn(out, x.header), out.Cookies()
 	// A cookie may or may not be a credential, and a 401 is excused only where none was sent.
 	if len(credentials) > 0 || len(cookies) == 0 {
 		x.credentialSent = new(len(credentials) > 0)
@@ -94,6 +94,9 @@ func (x *exchange) watchRequest(out *http.Request) {
 		}
 	}
 	x.secrets = append(x.secrets, credentials...)
+	if x.session == "" {
+		x.scope = digest(fmt.Sprint(slices.Sorted(slices.Values(credentials)), out.UserAgent()))
+	}
 	for _, name := range markHeaders {
 		if out.Header.Get(name) != "" {
 			x.marks = append(x.marks, name)
@@ -127,8 +130,8 @@ func (x *exchange) stopReadingRequest() {
 	x.sentTo, x.finishSent = io.Discard, nil
 }
 
-func (x *exchange) sawRequest(outline string, _ bool) {
-	c, opened := x.fromClient(x.caller, gjson.Parse(outline), x.start)
+func (x *exchange) sawRequest(outline string, cut bool) {
+	c, opened := x.fromClient(x.caller, gjson.Parse(outline), cut, x.start)
 	x.streamMu.Lock()
 	defer x.streamMu.Unlock()
 	x.sawMessages = x.sawMessages || c != nil || gjson.Get(outline, "jsonrpc").Exists()
@@ -201,7 +204,7 @@ func (x *exchange) sawAnswer(outline string, cut bool) {
 		return
 	}
 	sender := x.caller
-	if x.request.Method == http.MethodGet {
+	if x.request.Method == http.MethodGet && x.session != "" {
 		sender = nil // The client may resume before the tap has seen the break.
 	}
 	c := x.find(keyOf(x.scope, message.Get("id")), sender)
@@ -277,7 +280,7 @@ func (x *exchange) finish() {
 
 // whyUnanswered also says how long to wait for news that would change it.
 func (x *exchange) whyUnanswered(status int, readable bool) (end ending, grace time.Duration) {
-	// From 2026-07-28 there are no sessions, hanging up is how to cancel, and no stream is resumed.
+	// From 2026-07-28 no stream is resumed.
 	if x.lastEvent != "" && x.version < "2026-07-28" {
 		grace = resumeGrace
 	}
@@ -296,9 +299,8 @@ func (x *exchange) whyUnanswered(status int, readable bool) (end ending, grace t
 		return failure("", x.err.Error()), 0
 	case x.err != nil:
 		return failure("connection_lost", "the server's connection closed before the answer: "+x.err.Error()), grace
-	case !x.sawEnd && x.session == "":
-		return cancelled, grace
 	case !x.sawEnd:
+		// A client that times out looks the same as one that cancels by hanging up. Only its word excuses it.
 		return clientLeft, max(grace, cancelGrace)
 	case !readable || status == http.StatusAccepted:
 		// With a 202, the transport of 2024-11-05 answers on a stream of its own.

@@ -26,6 +26,8 @@ const (
 	drainTime = 5 * time.Second
 	// Node and uvicorn close an idle connection after 5 s, and a call sent just then would be lost.
 	idleTime = 4 * time.Second
+	// healthPath is the one path that is not passed on. A plain /healthz may be the server's own.
+	healthPath = "/faultline/healthz"
 )
 
 // A Proxy is a tap in front of a Streamable HTTP server.
@@ -94,6 +96,10 @@ var quiet = log.New(io.Discard, "", 0)
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if host := p.stranger(r); host != "" {
 		http.Error(w, fmt.Sprintf("faultline tap: host not allowed: %.80q; name it with --allow-host", host), http.StatusForbidden)
+		return
+	}
+	if r.URL.Path == healthPath {
+		_, _ = io.WriteString(w, "ok\n")
 		return
 	}
 	ctx, cancel := context.WithCancel(r.Context())

@@ -159,7 +159,7 @@ func TestCallsWithoutAnAnswer(t *testing.T) {
 	address, stop := startProxy(t, tap.Options{}, hangs)
 	start(address, `{"jsonrpc":"2.0","id":1,"method":"subscriptions/listen"}`)()
 	start(address, aCall, "Mcp-Protocol-Version: 2026-07-28")()
-	spans.want(classify.Cancelled)
+	spans.want(classify.ConnectionLost)
 	for reason, cause := range map[string]classify.Category{"Request timed out": classify.Timeout, "private reason": classify.Cancelled} {
 		mine, anothers := start(address, aCall, "Mcp-Session-Id: a"), start(address, aCall, "Mcp-Session-Id: b")
 		post(t, address, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1,"reason":"`+reason+`"}}`, "Mcp-Session-Id: a", "Notification: 1")
@@ -167,6 +167,19 @@ func TestCallsWithoutAnAnswer(t *testing.T) {
 		anothers()
 		spans.want(cause, classify.ConnectionLost)
 	}
+	// Without a session, a cancellation counts if only one call can be meant.
+	timedOut := func(key string) {
+		post(t, address, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1,"reason":"Request timed out"}}`, key, "Notification: 1")
+	}
+	mine, twins := start(address, aCall, "X-Api-Key: a"), []func(){start(address, aCall, "X-Api-Key: b"), start(address, aCall, "X-Api-Key: b")}
+	timedOut("X-Api-Key: a")
+	timedOut("X-Api-Key: b")
+	spans.want(classify.Timeout)
+	for _, hangUp := range append(twins, mine) {
+		hangUp()
+	}
+	spans.want(classify.ConnectionLost, classify.ConnectionLost)
+
 	hangUp := start(address, aCall)
 	stop()
 	hangUp()
@@ -216,7 +229,8 @@ func TestTheSDKsCancellationReachesTheTool(t *testing.T) {
 		<-stopped
 		session.Close()
 		stop()
-		spans.want(classify.OK, classify.Cancelled)
+		// From 2026-07-28 the client only hangs up, as it would on a timeout.
+		spans.want(classify.OK, map[bool]classify.Category{false: classify.Cancelled, true: classify.ConnectionLost}[revision > "2026"])
 		spans.done()
 	}
 }

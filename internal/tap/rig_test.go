@@ -59,8 +59,10 @@ type seen struct {
 }
 
 func (s seen) attribute(key string) string {
-	value, _ := s.Attributes().Get(key)
-	return value.AsString()
+	if value, ok := s.Attributes().Get(key); ok {
+		return value.AsString()
+	}
+	return ""
 }
 
 // A collector shows what leaves the taps of a test, before any redaction but their own.

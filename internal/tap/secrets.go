@@ -38,10 +38,11 @@ func without(secrets []string, s string) string {
 }
 
 // credentialsIn returns the values of a request's credentials, as it goes upstream.
-func credentialsIn(r *http.Request) (secrets []string) {
+// The headers among labels only name one.
+func credentialsIn(r *http.Request, labels http.Header) (secrets []string) {
 	for name, values := range r.Header {
 		// Mcp-Param headers mirror arguments, which may well be called key.
-		if strings.HasPrefix(name, "Mcp-") || !namesSecret(name) {
+		if strings.HasPrefix(name, "Mcp-") || !namesSecret(name) || labels[name] != nil {
 			continue
 		}
 		for _, value := range values {

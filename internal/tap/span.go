@@ -31,10 +31,14 @@ func (t *tap) report(c *call, end ending) {
 	a.text("mcp.client.name", c.client)
 	a.text("mcp.server.name", cmp.Or(t.Name, name(server.Get("name").Str)))
 	a.text("mcp.server.version", name(server.Get("version").Str))
+	a.text("tenant.id", c.identity.tenant)
+	a.text("user.id", c.identity.user)
+	a.text("credential.name", c.identity.credential)
 	a.text("faultline.upstream", t.label)
 	if c.method == "tools/call" {
 		a.text("gen_ai.operation.name", "execute_tool")
 		a.text("gen_ai.tool.name", c.subject)
+		a.text("gen_ai.tool.call.arguments", c.arguments)
 	} else {
 		a.text("gen_ai.prompt.name", c.subject)
 	}

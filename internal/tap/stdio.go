@@ -64,7 +64,7 @@ func (w *Wrapper) Run(in io.ReadCloser, out io.WriteCloser, signals <-chan os.Si
 	from := &caller{scope: session, session: session}
 	output := &dwindling{File: answers}
 	copied, exited := make(chan struct{}), make(chan struct{})
-	go relay(requests, in, func(outline string, _ bool) { w.sawRequest(from, gjson.Parse(outline)) })
+	go relay(requests, in, func(outline string, cut bool) { w.sawRequest(from, gjson.Parse(outline), cut) })
 	go func() {
 		relay(out, output, func(outline string, cut bool) { w.sawAnswer(from, gjson.Parse(outline), cut) })
 		close(copied)
@@ -97,11 +97,11 @@ func relay(to io.WriteCloser, from io.ReadCloser, found func(outline string, cut
 	from.Close()
 }
 
-func (w *Wrapper) sawRequest(from *caller, message gjson.Result) {
+func (w *Wrapper) sawRequest(from *caller, message gjson.Result, cut bool) {
 	if message.Get("method").Str == "initialize" {
 		w.clients.Add(from.session, name(message.Get("params.clientInfo.name").Str))
 	}
-	w.fromClient(from, message, time.Now())
+	w.fromClient(from, message, cut, time.Now())
 }
 
 func (w *Wrapper) sawAnswer(from *caller, message gjson.Result, cut bool) {

@@ -8,8 +8,10 @@ package tap
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -28,6 +30,10 @@ type Options struct {
 	Name string
 	// Patience is how long a call may stay open before it is reported as timed out.
 	Patience time.Duration
+	// ArgumentsKey lets the arguments that different taps saw be compared. Without it, each makes its own.
+	ArgumentsKey string
+	// Identity says where a request names who it is for.
+	Identity IdentitySources
 	Log      *slog.Logger
 }
 
@@ -48,7 +54,8 @@ type target struct {
 type tap struct {
 	Options
 	target
-	outbox *outbox
+	outbox   *outbox
+	digester *redact.Redactor
 
 	mu        sync.Mutex
 	open      map[callKey][]*call
@@ -61,6 +68,12 @@ type tap struct {
 
 func newTap(ctx context.Context, o Options, to target) (*tap, error) {
 	o.Patience, o.Log = cmp.Or(o.Patience, DefaultPatience), cmp.Or(o.Log, slog.Default())
+	if o.ArgumentsKey = cmp.Or(o.ArgumentsKey, rand.Text()); len(o.ArgumentsKey) < keyLike {
+		return nil, fmt.Errorf("FAULTLINE_ARGUMENTS_KEY could be guessed; give it at least %d characters, such as from openssl rand -hex 16", keyLike)
+	}
+	if err := o.Identity.check(); err != nil {
+		return nil, err
+	}
 	// One reporter is taken to see a call only once, so each tap needs a name of its own.
 	service := "tap-" + cmp.Or(o.Name, to.label) + "-" + digest(redact.Text(to.identity))[:6]
 	clients, err := lru.New[string, string](maxSessions)
@@ -68,7 +81,7 @@ func newTap(ctx context.Context, o Options, to target) (*tap, error) {
 		return nil, err
 	}
 	outbox, err := newOutbox(ctx, service, o.Log)
-	return &tap{Options: o, target: to, outbox: outbox, open: map[callKey][]*call{}, clients: clients}, err
+	return &tap{Options: o, target: to, outbox: outbox, digester: redact.New([]byte(o.ArgumentsKey)), open: map[callKey][]*call{}, clients: clients}, err
 }
 
 // Close reports the calls that are still open, and sends what it can until ctx ends.
