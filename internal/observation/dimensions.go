@@ -4,7 +4,15 @@ import "slices"
 
 // Names are a call's value in each dimension. An empty one was not stated.
 type Names struct {
-	Environment, Gateway, Server, Method, Tool, Tenant, Client, Credential, Version string
+	Environment string `json:"environment" ch:"environment"`
+	Gateway     string `json:"gateway" ch:"gateway"`
+	Server      string `json:"server" ch:"server"`
+	Method      string `json:"method" ch:"method"`
+	Tool        string `json:"tool" ch:"tool"`
+	Tenant      string `json:"tenant" ch:"tenant"`
+	Client      string `json:"client" ch:"client"`
+	Credential  string `json:"credential" ch:"credential"`
+	Version     string `json:"version" ch:"version"`
 }
 
 // A Dimension is something that calls are counted by.
