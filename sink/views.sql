@@ -61,3 +61,10 @@ WHERE (bucket, v.version) {{in}} (
     SELECT bucket, max(version) FROM {{db}}.commits
     WHERE {{template "readable"}} AND grain = 5 AND bucket > toInt64({since:DateTime}) - 5 AND bucket < {until:DateTime}
     GROUP BY bucket);
+
+-- The alerts that were firing at some time in the range.
+CREATE OR REPLACE VIEW {{db}}.alerts AS
+SELECT toString(h.name) AS name, toString(h.severity) AS severity, server, tenant, source,
+    started, if(firing, NULL, h.until) AS ended, h.until AS last_seen, summary, description
+FROM {{db}}.alert_history AS h FINAL
+WHERE started < {until:DateTime} AND (firing OR h.until >= {since:DateTime});

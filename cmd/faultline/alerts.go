@@ -43,9 +43,9 @@ func (c *alertsTestCmd) Run(ctx context.Context) error {
 	if len(receivers) == 0 {
 		return fmt.Errorf("%s has no alerts.receivers; docs/alerts.md shows how to add one", c.Config)
 	}
-	alert := alerts.TestAlert.Alert(cmp.Or(loaded.Alerts.ExternalURL, alerts.DefaultUIURL), nil,
+	alert := alerts.TestAlert.Alert(cmp.Or(loaded.Alerts.ExternalURL, alerts.DefaultUIURL), time.Now(), nil,
 		"This is a test of Faultline's alerts", "Somebody ran faultline alerts test. Nothing is wrong.")
-	alert.Labels["severity"], alert.StartsAt = c.Severity, time.Now()
+	alert.Labels["severity"] = c.Severity
 	var ended time.Time
 	if c.Resolve {
 		ended = alert.StartsAt

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -49,10 +48,6 @@ func GrafanaFiles(c Config) (map[string][]byte, error) {
 // identity, so the condition's query leaves out the changing text and a second one supplies it.
 func (r *Rule) grafanaRule(c *Config) (object, error) {
 	sql, err := r.SQL(c, "toUInt32($__toTime)")
-	dashboardURL := `{{ reReplaceAll "/+$" "" (print externalURL) }}/d/` + r.Dashboard + "?from=now-" + r.lookback() + "&to=now"
-	if r.isByServer() {
-		dashboardURL += `&var-server={{ printf "%X" (or $labels.server ` + strconv.Quote(dashboards.Unnamed) + `) }}{{ with $labels.tenant }}&var-tenant={{ printf "%X" . }}{{ end }}`
-	}
 	return object{
 		"uid": "faultline-" + strings.ToLower(r.Name), "title": r.Name,
 		"condition": "Firing", "for": "0s", "noDataState": "OK", "execErrState": "Error",
@@ -62,7 +57,7 @@ func (r *Rule) grafanaRule(c *Config) (object, error) {
 			"summary":       fmt.Sprintf(`{{ or $values.Text.Labels.summary (print "%s: " $labels.%s) }}`, r.Name, r.Labels[0]),
 			"description":   `{{ or $values.Text.Labels.description "See the dashboard." }}`,
 			"runbook_url":   r.runbookURL(cmp.Or(c.ExternalURL, DefaultUIURL)),
-			"dashboard_url": dashboardURL,
+			"dashboard_url": r.grafanaLink(),
 		},
 		"data": []object{
 			grafanaQuery("Alerts", fmt.Sprintf("SELECT %s, value FROM (\n%s\n)", strings.Join(r.Labels, ", "), sql)),

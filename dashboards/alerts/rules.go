@@ -6,9 +6,7 @@
 package alerts
 
 import (
-	"cmp"
 	"embed"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +22,9 @@ type Rule struct {
 	// Labels are the columns that tell its alerts apart, and Dashboard is the uid that they link to.
 	Labels    []string
 	Dashboard string
+	// The link shows the time from lookback before the start, and with allMethods more than tool calls.
+	lookback   time.Duration
+	allMethods bool
 
 	// file names its SQL, which sees args. It is empty for what only serve can see.
 	file string
@@ -36,42 +37,44 @@ const (
 	Warning  = "warning"
 )
 
+const week = 7 * 24 * time.Hour
+
 var byServer = []string{"server", "tenant"}
 
 // Rules that the evaluator knows by name.
 var (
-	SourceSilent      = &Rule{Name: "SourceSilent", Severity: Warning, Every: time.Minute, Labels: []string{"source"}, Dashboard: dashboards.Pipeline, file: "silent"}
-	BacklogGrowing    = &Rule{Name: "BacklogGrowing", Severity: Critical, Every: 10 * time.Second, Dashboard: dashboards.Pipeline}
-	EvaluationFailing = &Rule{Name: "EvaluationFailing", Severity: Critical, Every: 10 * time.Second, Dashboard: dashboards.Pipeline}
-	TestAlert         = &Rule{Name: "TestAlert", Severity: Critical, Dashboard: dashboards.Overview}
+	SourceSilent      = &Rule{Name: "SourceSilent", Severity: Warning, Every: time.Minute, Labels: []string{"source"}, Dashboard: dashboards.Pipeline, lookback: week, file: "silent"}
+	BacklogGrowing    = &Rule{Name: "BacklogGrowing", Severity: Critical, Every: 10 * time.Second, Dashboard: dashboards.Pipeline, lookback: time.Hour}
+	EvaluationFailing = &Rule{Name: "EvaluationFailing", Severity: Critical, Every: 10 * time.Second, Dashboard: dashboards.Pipeline, lookback: time.Hour}
+	TestAlert         = &Rule{Name: "TestAlert", Severity: Critical, Dashboard: dashboards.Overview, lookback: time.Hour}
 )
 
 // Rules lists every alert.
 var Rules = []*Rule{
 	{
 		Name: "PaymentRequiredSpike", Severity: Critical, Every: 10 * time.Second, Needs: 5 * time.Minute, Labels: byServer, Dashboard: dashboards.Limits,
-		file: "spike", args: map[string]any{"payment": true, "hit": "category = 'payment_required'", "share": "payment_share"},
+		lookback: time.Hour, file: "spike", args: map[string]any{"payment": true, "hit": "category = 'payment_required'", "share": "payment_share"},
 	},
 	{
 		Name: "RateLimitSpike", Severity: Critical, Every: 10 * time.Second, Needs: 5 * time.Minute, Labels: byServer, Dashboard: dashboards.Limits,
-		file: "spike", args: map[string]any{"payment": false, "hit": "category IN ('rate_limited', 'quota_exhausted')", "share": "rate_limit_share"},
+		lookback: time.Hour, file: "spike", args: map[string]any{"payment": false, "hit": "category IN ('rate_limited', 'quota_exhausted')", "share": "rate_limit_share"},
 	},
 	{
 		Name: "PaymentRequiredStreak", Severity: Critical, Every: time.Minute, Labels: byServer, Dashboard: dashboards.Limits,
-		file: "streak", args: map[string]any{"payment": true, "streak": "payment_streak"},
+		lookback: week, allMethods: true, file: "streak", args: map[string]any{"payment": true, "streak": "payment_streak"},
 	},
 	{
 		Name: "NoSuccessfulCalls", Severity: Critical, Every: time.Minute, Labels: byServer, Dashboard: dashboards.Causes,
-		file: "streak", args: map[string]any{"payment": false, "streak": "failure_streak"},
+		lookback: week, allMethods: true, file: "streak", args: map[string]any{"payment": false, "streak": "failure_streak"},
 	},
 	// These spend 2% and 5% of a thirty-day budget in their long windows.
 	{
 		Name: "ErrorBudgetFastBurn", Severity: Critical, Every: time.Minute, Needs: time.Hour, Labels: byServer, Dashboard: dashboards.Overview,
-		file: "burn", args: map[string]any{"factor": 14.4, "long": 3600, "short": 300, "period": "hour"},
+		lookback: 6 * time.Hour, file: "burn", args: map[string]any{"factor": 14.4, "long": 3600, "short": 300, "period": "hour"},
 	},
 	{
 		Name: "ErrorBudgetSlowBurn", Severity: Warning, Every: time.Minute, Needs: time.Hour, Labels: byServer, Dashboard: dashboards.Overview,
-		file: "burn", args: map[string]any{"factor": 6, "long": 6 * 3600, "short": 1800, "period": "six hours"},
+		lookback: 6 * time.Hour, file: "burn", args: map[string]any{"factor": 6, "long": 6 * 3600, "short": 1800, "period": "six hours"},
 	},
 	SourceSilent, BacklogGrowing, EvaluationFailing, TestAlert,
 }
@@ -97,39 +100,17 @@ type Alert struct {
 }
 
 // Alert returns an instance of the rule. values are those of its Labels, and uiURL is where its links lead.
-func (r *Rule) Alert(uiURL string, values []string, summary, description string) Alert {
+func (r *Rule) Alert(uiURL string, started time.Time, values []string, summary, description string) Alert {
 	labels := map[string]string{"alertname": r.Name, "severity": r.Severity}
-	filter := url.Values{"since": {r.lookback()}}
 	for i, value := range values {
 		if value != "" {
 			labels[r.Labels[i]] = value
 		}
 	}
-	if r.isByServer() {
-		filter.Set("server", cmp.Or(labels["server"], dashboards.Unnamed))
-	}
-	if tenant, ok := labels["tenant"]; ok {
-		filter.Set("tenant", tenant)
-	}
-	return Alert{Labels: labels, Annotations: map[string]string{
+	return Alert{Labels: labels, StartsAt: started, Annotations: map[string]string{
 		"summary": summary, "description": description, "runbook_url": r.runbookURL(uiURL),
-		"dashboard_url": strings.TrimSuffix(uiURL, "/") + "/d/" + r.Dashboard + "?" + filter.Encode(),
+		"dashboard_url": strings.TrimSuffix(uiURL, "/") + r.link(labels, started, nil),
 	}}
-}
-
-// lookback is the range in which a dashboard shows what the rule saw.
-func (r *Rule) lookback() string {
-	switch r.file {
-	case "streak", "silent":
-		return "7d"
-	case "burn":
-		return "6h"
-	}
-	return "1h"
-}
-
-func (r *Rule) runbookURL(uiURL string) string {
-	return strings.TrimSuffix(uiURL, "/") + "/runbooks/" + r.Name
 }
 
 //go:embed runbooks

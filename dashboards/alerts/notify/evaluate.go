@@ -56,7 +56,7 @@ func Evaluate(ctx context.Context, conn driver.Conn, rule *alerts.Rule, c *alert
 		if err := rows.Scan(append(columns, &summary, &description, new(float64))...); err != nil {
 			return nil, err
 		}
-		found = append(found, rule.Alert(uiURL, labels, summary, description))
+		found = append(found, rule.Alert(uiURL, now, labels, summary, description))
 	}
 	return found, rows.Err()
 }

@@ -176,7 +176,7 @@ func (e *Evaluator) backlog(ctx context.Context, now time.Time) ([]alerts.Alert,
 	default:
 		return nil, nil
 	}
-	return []alerts.Alert{alerts.BacklogGrowing.Alert(e.uiURL, nil, "Faultline is falling behind", description+" Dashboards and the other alerts are late.")}, nil
+	return []alerts.Alert{alerts.BacklogGrowing.Alert(e.uiURL, now, nil, "Faultline is falling behind", description+" Dashboards and the other alerts are late.")}, nil
 }
 
 // failures keeps the errors' text out of the alert: it may name hosts and users, and is in the log.
@@ -192,7 +192,7 @@ func (e *Evaluator) failures(now time.Time) []alerts.Alert {
 	if rules == nil {
 		return nil
 	}
-	return []alerts.Alert{alerts.EvaluationFailing.Alert(e.uiURL, nil, "Faultline cannot evaluate its alerts",
+	return []alerts.Alert{alerts.EvaluationFailing.Alert(e.uiURL, now, nil, "Faultline cannot evaluate its alerts",
 		"These rules can neither fire nor resolve: "+strings.Join(rules, ", ")+". Check ClickHouse and NATS; the log has the error.")}
 }
 

@@ -66,7 +66,7 @@ func receiver(t *testing.T, kind, url string) *notify.Receiver {
 func firing(servers ...string) func() []alerts.Alert {
 	return func() (list []alerts.Alert) {
 		for _, server := range servers {
-			alert := alerts.Find("RateLimitSpike").Alert("http://ui", []string{server, ""}, "Limited on "+server, "Slow down.")
+			alert := alerts.Find("RateLimitSpike").Alert("http://ui", epoch, []string{server, ""}, "Limited on "+server, "Slow down.")
 			alert.StartsAt = epoch
 			list = append(list, alert)
 		}
