@@ -2,6 +2,7 @@ package sink
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -32,13 +33,15 @@ type Extent struct {
 const (
 	failureCost = 8
 	SeriesCost  = 16
+	// costBytes of a long failure's evidence cost as much as a success.
+	costBytes = 64
 )
 
 // Include widens the extent by an observation.
 func (e *Extent) Include(o *observation.Observation) {
 	e.Cost++
 	if o.Failed() {
-		e.Cost += failureCost - 1
+		e.Cost += max(failureCost, uint64(len(o.Failure))/costBytes) - 1
 	}
 	e.Reach = max(e.Reach, uint32(calls.Reach(o)/1e6)+1)
 	e.HasLines = e.HasLines || calls.IsLine(o)
@@ -83,14 +86,22 @@ func (s *Store) InsertMarks(ctx context.Context, marks []Mark) error {
 // MaxMarks bounds what one round reads of a backlog.
 const MaxMarks = 20_000
 
-// PendingMarks returns the newest marks that are ready to be settled. An hour is
+// A Share is one of several settlers' part of the periods. The zero Share is all of them.
+type Share struct{ Place, Of int }
+
+// dealtSeconds is how much time goes to one settler before the next gets a turn. A call that crosses
+// into another's bucket has that settled twice, so dealing single buckets would treble the work.
+const dealtSeconds = 30
+
+// PendingMarks returns a share's newest marks that are ready to be settled. An hour is
 // ready once it has been over for long enough that few calls are still running.
-func (s *Store) PendingMarks(ctx context.Context) ([]Mark, error) {
+func (s *Store) PendingMarks(ctx context.Context, share Share) ([]Mark, error) {
 	var marks []Mark
 	var m Mark
 	err := s.Each(ctx, `
 		SELECT grain, toUInt32(bucket), name, cost, toUInt32(reach), has_lines, toInt32(sum(pending)) AS open
-		FROM marks WHERE grain = 5 OR bucket + 3600 + 120 < now()
+		FROM marks WHERE (grain = 5 OR grain = 3600 AND bucket + 3600 + 120 < now())
+			AND `+fmt.Sprintf("intDiv(toUInt32(bucket), greatest(grain, %d)) %% %d = %d", dealtSeconds, max(share.Of, 1), share.Place)+`
 		GROUP BY grain, bucket, name, cost, reach, has_lines HAVING open > 0
 		ORDER BY grain DESC, bucket DESC LIMIT `+strconv.Itoa(MaxMarks),
 		[]any{&m.Grain, (*uint32)(&m.Bucket), &m.name, &m.Cost, &m.Reach, &m.HasLines, &m.pending},

@@ -126,6 +126,63 @@ func TestOnlyCommittedVersionsShowAndReplacedOnesAreSwept(t *testing.T) {
 	b.want("SELECT sum(calls) FROM "+hours, "5")
 }
 
+func TestSpentMarksAreSwept(t *testing.T) {
+	b := newBench(t)
+	// Each was cleared by two settlers.
+	b.exec("INSERT INTO marks (grain, bucket, name, pending) SELECT 5, 86400, number, -1 FROM numbers(6000)")
+	b.write(b.calls(1, noon, "crm", ""))
+	stacktest.Must(t, b.store.Sweep(t.Context(), 0))
+	b.want("SELECT count(), sum(pending) FROM marks", "1 1")
+}
+
+// keepSettling runs a settler until the test ends, or stop is called.
+func (b *bench) keepSettling(settler *settle.Settler, share sink.Share) (stop func()) {
+	ctx, cancel := context.WithCancel(b.Context())
+	var running sync.WaitGroup
+	running.Go(func() { settler.Run(ctx, nil, func() sink.Share { return share }) })
+	stop = func() { cancel(); running.Wait() }
+	b.Cleanup(stop)
+	return stop
+}
+
+func (b *bench) await(query, want string) {
+	b.Helper()
+	for deadline := time.Now().Add(time.Minute); stacktest.Rows(b, b.store, query) != want && time.Now().Before(deadline); {
+		time.Sleep(100 * time.Millisecond)
+	}
+	b.want(query, want)
+}
+
+func TestEachSettlerTakesOnlyItsShare(t *testing.T) {
+	b := newBench(t)
+	for at := noon; at.Before(noon.Add(3 * time.Minute)); at = at.Add(5 * time.Second) {
+		b.write(b.calls(1, at, "crm", ""))
+	}
+	for place, want := range []string{"12 24", "24 12", "36 0"} {
+		stop := b.keepSettling(b.settler(), sink.Share{Place: place, Of: 3})
+		b.await("SELECT sum(calls), (SELECT toUInt8(sum(pending)) FROM marks WHERE grain = 5) FROM "+buckets, want)
+		stop()
+	}
+}
+
+func TestAPanicSetsAsideOnlyItsBucket(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a bucket is tried for some seconds first")
+	}
+	b := newBench(t)
+	for i := range 8 {
+		b.write(b.calls(1, noon.Add(time.Duration(i)*5*time.Second), "crm", ""))
+	}
+	b.write(b.calls(10, noon.Add(15*time.Second), "crm", "HTTP 429"))
+	stop := b.keepSettling(settle.New(b.store, nil), sink.Share{}) // Without a classifier, it panics at a failure.
+	b.await("SELECT kind, formatDateTime(since, '%T'), until - since, startsWith(cause, 'settling observations: panic') FROM gaps", "set_aside 12:00:15 5 1")
+	b.want("SELECT sum(calls) FROM "+buckets, "7")
+	stop()
+
+	b.settle()
+	b.want("SELECT sum(calls), (SELECT count() FROM gaps) FROM "+hours, "18 0")
+}
+
 func TestRangesUseHoursInsideAndBucketsAtTheEdges(t *testing.T) {
 	b := newBench(t)
 	for minutes := 0; minutes < 180; minutes += 20 {

@@ -19,7 +19,7 @@ func (s *Store) Check(ctx context.Context) error {
 // WaitSettled waits for a running settler to have nothing left to do, and for the views to show it.
 func (s *Store) WaitSettled(ctx context.Context) error {
 	for {
-		marks, err := s.PendingMarks(ctx)
+		marks, err := s.PendingMarks(ctx, Share{})
 		pause.For(ctx, ReadDelay)
 		if err != nil || len(marks) == 0 {
 			return err

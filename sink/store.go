@@ -36,7 +36,7 @@ type Options struct {
 
 // A Store is Faultline's database.
 type Store struct {
-	// Conn is for readers, whose queries name the views without a database.
+	// Conn's queries name the tables and views without a database.
 	Conn driver.Conn
 
 	options  *clickhouse.Options
@@ -64,8 +64,18 @@ func Open(o Options) (*Store, error) {
 	options.DialTimeout = cmp.Or(options.DialTimeout, 10*time.Second)
 	options.MaxOpenConns, options.MaxIdleConns = cmp.Or(options.MaxOpenConns, 16), cmp.Or(options.MaxIdleConns, 4)
 	options.BlockBufferSize = cmp.Or(options.BlockBufferSize, 1)
-	s.Conn, err = clickhouse.Open(options)
-	return s, err
+	if s.Sharded() {
+		// A replica that is behind must fail, and not show a commit without its rows.
+		options.Settings["select_sequential_consistency"] = 1
+	}
+	return s.Apart()
+}
+
+// Apart returns the same store with connections of its own, so that neither one's users wait for the other's.
+func (s *Store) Apart() (_ *Store, err error) {
+	apart := *s
+	apart.Conn, err = clickhouse.Open(s.options)
+	return &apart, err
 }
 
 // Close ends the connections.

@@ -3,7 +3,6 @@ package sink
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
@@ -72,47 +71,4 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep Retention) error
 		}
 		return nil
 	})
-}
-
-// Sweep deletes the versions that were replaced at least age ago, which must be
-// longer than a query takes to start.
-func (s *Store) Sweep(ctx context.Context, age time.Duration) error {
-	for _, grain := range []int{GrainBucket, GrainHour} {
-		var buckets, versions []string
-		var b, version string
-		err := s.Each(ctx, fmt.Sprintf(`
-			SELECT toString(toUInt32(bucket)), toString(max(version)) FROM commits
-			WHERE grain = %d AND committed <= now64(3) - INTERVAL %d MILLISECOND
-			GROUP BY bucket HAVING uniqExact(version) > 1 LIMIT %d`, grain, age.Milliseconds(), MaxMarks),
-			[]any{&b, &version}, func() error {
-				buckets, versions = append(buckets, b), append(versions, version)
-				return nil
-			})
-		if err != nil {
-			return err
-		}
-		if len(buckets) == 0 {
-			continue
-		}
-		replaced := fmt.Sprintf("bucket IN (%[1]s) AND version < transform(toUInt32(bucket), [%[1]s], [%[2]s], toUInt64(0))",
-			strings.Join(buckets, ","), strings.Join(versions, ","))
-		// Commits go last: they are how an interrupted sweep finds its work again.
-		for _, table := range []string{"failure_versions", "call_versions", "source_versions", "commits"} {
-			where := fmt.Sprintf("grain = %d AND %s", grain, replaced)
-			if table == "failure_versions" {
-				if where = replaced; grain == GrainHour {
-					continue
-				}
-			}
-			if err := s.onEachHost(ctx, func(conn driver.Conn, h host) error {
-				if h.replica > 1 {
-					return nil // Its shard's first replica passes the deletion on.
-				}
-				return conn.Exec(s.Pinned(ctx), "DELETE FROM "+s.local(table)+" WHERE "+where)
-			}); err != nil {
-				return fmt.Errorf("sweeping %s: %w", table, err)
-			}
-		}
-	}
-	return nil
 }

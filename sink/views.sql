@@ -68,3 +68,16 @@ SELECT toString(h.name) AS name, toString(h.severity) AS severity, server, tenan
     started, if(firing, NULL, h.until) AS ended, h.until AS last_seen, summary, description
 FROM {{db}}.alert_history AS h FINAL
 WHERE started < {until:DateTime} AND (firing OR h.until >= {since:DateTime});
+
+-- Where the counts may be too low: data that was lost, and periods that are set aside because they fail to settle.
+CREATE OR REPLACE VIEW {{db}}.gaps AS
+SELECT 'lost' AS kind, min(l.noticed) AS noticed, min(l.since) AS since, max(l.until) AS until, max(l.records) AS records, any(l.cause) AS cause
+FROM {{db}}.losses AS l WHERE NOT rebuilt GROUP BY id
+UNION ALL
+SELECT 'set_aside', toDateTime(max(at), 'UTC'), bucket, bucket + grain, toUInt64(0), argMaxIf(why, at, failed)
+FROM (
+    SELECT grain, bucket, tried AS at, cause AS why, true AS failed FROM {{db}}.set_aside
+    WHERE (grain, bucket) GLOBAL IN (SELECT grain, bucket FROM {{db}}.marks GROUP BY grain, bucket, name HAVING sum(pending) > 0)
+    UNION ALL
+    SELECT grain, bucket, committed, '', false FROM {{db}}.commits WHERE (grain, bucket) GLOBAL IN (SELECT grain, bucket FROM {{db}}.set_aside))
+GROUP BY grain, bucket HAVING argMax(failed, at);

@@ -10,7 +10,10 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-const leaseTime = 4 * time.Second
+const (
+	leaseTime    = 4 * time.Second
+	leasesBucket = "FAULTLINE_LEASES"
+)
 
 // A Lease picks one process for a job. It saves work but cannot fence: a holder that
 // stalls may go on beside its successor, so the job must be safe to do twice.
@@ -37,7 +40,7 @@ func (l *Lease) Keep(ctx context.Context) {
 		if leases == nil {
 			// In memory, so that a restart of NATS frees every lease and an idle one writes nothing.
 			leases, err = l.queue.js.CreateOrUpdateKeyValue(attempt, jetstream.KeyValueConfig{
-				Bucket: "FAULTLINE_LEASES", TTL: leaseTime, Storage: jetstream.MemoryStorage, Replicas: l.queue.replicas,
+				Bucket: leasesBucket, TTL: leaseTime, Storage: jetstream.MemoryStorage, Replicas: l.queue.replicas,
 			})
 		}
 		switch {

@@ -21,7 +21,11 @@ func (s *Server) startAlerts(mux *http.ServeMux) (firing func() []alerts.Alert, 
 	}
 	// Nobody can follow a link to the address that stands for every interface.
 	uiURL := cmp.Or(config.ExternalURL, strings.Replace(s.UIURL, "[::]", "localhost", 1))
-	evaluator := notify.NewEvaluator(s.Store.Conn, s.Queue, config, uiURL)
+	store, err := s.OwnStore()
+	if err != nil {
+		return nil, err
+	}
+	evaluator := notify.NewEvaluator(store.Conn, s.Queue, config, uiURL)
 
 	var notifiers []*notify.Notifier
 	var recall func([]alerts.Alert)

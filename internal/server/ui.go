@@ -29,7 +29,7 @@ func (s *Server) uiHandler() (http.Handler, error) {
 	}
 
 	mux := http.NewServeMux()
-	mux.Handle("/", gate.Require(private))
+	mux.Handle("/", gate.Require(limitReaders(private)))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		err := s.Ready(r.Context())

@@ -29,7 +29,17 @@ type pass struct {
 	// failed holds the failure rows that are not yet written.
 	failed []failureRow
 	ties   map[tie]uint64
+	// longest is the size of the largest evidence among the buckets.
+	longest uint64
 }
+
+// Limits on the evidence that a pass holds, in bytes, since a row may be anything from fifty bytes to 128 KiB.
+const (
+	blockBytes     = 4 << 20
+	unwrittenBytes = 8 << 20
+	// A trace is held whole. Its bucket is set aside rather than let it end the process.
+	traceBytes = 192 << 20
+)
 
 // passCost is the least work that is worth a core of its own.
 const passCost = 400_000
@@ -47,7 +57,10 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[tie]uin
 	for i, b := range buckets {
 		if cost += r.extents[b].Cost; cost >= share || i == len(buckets)-1 {
 			p, own := r.newPass(), buckets[from:i+1]
-			group.Go(func() error { return p.run(ctx, own) })
+			group.Go(func() (err error) {
+				defer recovering(&err)
+				return p.run(ctx, own)
+			})
 			passes, from, cost = append(passes, p), i+1, 0
 		}
 	}
@@ -109,10 +122,11 @@ func (p *pass) run(ctx context.Context, buckets []bucket) error {
 const labelsID = "CAST(cityHash64(labels), 'UInt64')"
 
 func (p *pass) readLabels(ctx context.Context, buckets []bucket) error {
-	var id uint64
+	var id, longest uint64
 	var encoded string
-	return p.store.Each(ctx, "SELECT "+labelsID+", toString(labels) FROM observations WHERE bucket IN "+sink.List(buckets)+" GROUP BY labels",
-		[]any{&id, &encoded}, func() (err error) {
+	return p.store.Each(ctx, "SELECT "+labelsID+", toString(labels), max(length(failure)) FROM observations WHERE bucket IN "+sink.List(buckets)+" GROUP BY labels",
+		[]any{&id, &encoded, &longest}, func() (err error) {
+			p.longest = max(p.longest, longest)
 			p.labelsByID[id], err = p.labels.Labels(encoded)
 			return err
 		})
@@ -120,7 +134,21 @@ func (p *pass) readLabels(ctx context.Context, buckets []bucket) error {
 
 // readTraces tallies every run of observations with one trace, except those of skip.
 func (p *pass) readTraces(ctx context.Context, clauses string, skip map[uint64]bool) error {
+	unwritten := 0
+	return p.eachTrace(ctx, clauses, skip, func(trace []observation.Observation, bytes int) error {
+		err := p.tallyTrace(ctx, trace)
+		if unwritten += bytes; err != nil || unwritten < unwrittenBytes {
+			return err
+		}
+		unwritten = 0
+		return p.flushFailures(ctx)
+	})
+}
+
+// eachTrace passes on each run of observations with one trace, and the size of its evidence.
+func (p *pass) eachTrace(ctx context.Context, clauses string, skip map[uint64]bool, each func(trace []observation.Observation, bytes int) error) error {
 	var (
+		bytes         int
 		trace         []observation.Observation
 		o             observation.Observation
 		start, offset uint32
@@ -128,24 +156,28 @@ func (p *pass) readTraces(ctx context.Context, clauses string, skip map[uint64]b
 	)
 	err := p.store.Each(ctx,
 		"SELECT toUInt32(bucket), trace, span, origin, parent, offset, duration, arguments, "+labelsID+", caller, failure FROM observations "+clauses+
-			" SETTINGS query_plan_execute_functions_after_sorting = 0",
+			fmt.Sprint(" SETTINGS query_plan_execute_functions_after_sorting = 0, max_block_size = ", min(blockBytes/(p.longest+1)+1, 8192)),
 		[]any{&start, &o.Trace, &o.Span, &o.Origin, &o.Parent, &offset, &duration, &o.Arguments, &id, &o.Caller, &o.Failure},
 		func() error {
 			if len(trace) > 0 && trace[0].Trace != o.Trace {
-				if err := p.tallyTrace(ctx, trace); err != nil {
+				if err := each(trace, bytes); err != nil {
 					return err
 				}
-				trace = trace[:0]
+				clear(trace)
+				trace, bytes = trace[:0], 0
 			}
 			o.Start, o.Duration = int64(start)*1e6+int64(offset), int64(duration)+observation.NoDuration
 			// Unknown labels came after the round began, and so will a mark.
 			if o.Labels = p.labelsByID[id]; o.Labels != nil && !skip[o.Trace] {
-				trace = append(trace, o)
+				trace, bytes = append(trace, o), bytes+len(o.Failure)
+			}
+			if bytes > traceBytes {
+				return fmt.Errorf("the errors of one trace are larger than the limit of %d MiB", traceBytes>>20)
 			}
 			return nil
 		})
 	if err != nil || len(trace) == 0 {
 		return err
 	}
-	return p.tallyTrace(ctx, trace)
+	return each(trace, bytes)
 }

@@ -25,8 +25,8 @@ import (
 type bucket = observation.Bucket
 
 // A Settler turns marked buckets into counted calls. Any number may run at once
-// and give the same counts; one at a time merely saves work. It is not safe for
-// concurrent use.
+// and give the same counts; dealing the buckets among them merely saves work. It is
+// not safe for concurrent use.
 type Settler struct {
 	store *sink.Store
 	book  *correction.Book
@@ -35,11 +35,16 @@ type Settler struct {
 	// honoured holds the ties whose far bucket has been settled since. While a tie's
 	// digest is unchanged, once was enough.
 	honoured map[tie]uint64
+	suspects map[period]suspect
+	failing  atomic.Pointer[streak]
 }
 
 // New returns a settler that goes by the store's rules and corrections, and by classifier where it has no rules.
 func New(store *sink.Store, classifier *classify.Classifier) *Settler {
-	return &Settler{store, correction.NewBook(classifier), map[bucket]int{}, map[tie]uint64{}}
+	return &Settler{
+		store: store, book: correction.NewBook(classifier),
+		waiting: map[bucket]int{}, honoured: map[tie]uint64{}, suspects: map[period]suspect{},
+	}
 }
 
 // Limits on one round, which keep its time and memory bounded under any backlog.
@@ -48,19 +53,21 @@ const (
 	roundBuckets = 2_000
 )
 
-// Run settles until ctx ends: when woken, at least every second, and only while leading.
-func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, leading func() bool) {
+// Run settles its share until ctx ends: when woken, and at least every second.
+func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() sink.Share) {
 	for ctx.Err() == nil {
 		start := time.Now()
 		var done progress
-		if leading() {
-			var err error
-			if done, err = s.round(ctx); err != nil && ctx.Err() == nil {
-				slog.Warn("settling failed, and will be tried again", "error", err)
-				pause.For(ctx, time.Second)
-			}
+		marks, err := s.store.PendingMarks(ctx, share())
+		if err == nil {
+			done, err = s.settleAround(ctx, marks)
 		}
-		if done.marks == 0 {
+		if err != nil && ctx.Err() == nil {
+			s.noteFailure(err)
+			slog.Warn("settling failed, and will be tried again", "error", err)
+			pause.For(ctx, time.Second)
+		}
+		if len(done.periods) == 0 {
 			select {
 			case <-ctx.Done():
 			case <-wake:
@@ -81,19 +88,23 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, leading func() 
 // Settle settles all that is marked, and returns when the views show it.
 func (s *Settler) Settle(ctx context.Context) error {
 	for {
-		done, err := s.round(ctx)
+		marks, err := s.store.PendingMarks(ctx, sink.Share{})
 		if err != nil {
 			return err
 		}
-		if done.marks == 0 {
+		if len(marks) == 0 {
 			pause.For(ctx, sink.ReadDelay)
 			return ctx.Err()
+		}
+		if _, err := s.attempt(ctx, marks); err != nil {
+			return err
 		}
 	}
 }
 
 type progress struct {
-	marks int
+	// periods are those whose marks were cleared.
+	periods []period
 	// reread is the share of the round's work that had been done before.
 	reread float64
 	// more is true if it is known that work is left.
@@ -113,11 +124,11 @@ type round struct {
 	failures atomic.Int64
 }
 
-func (s *Settler) round(ctx context.Context) (progress, error) {
-	marks, err := s.store.PendingMarks(ctx)
-	if err != nil || len(marks) == 0 {
-		return progress{}, err
-	}
+// attempt settles as many of the marks as fit in a round.
+func (s *Settler) attempt(ctx context.Context, marks []sink.Mark) (done progress, err error) {
+	defer recovering(&err)
+	ctx, cancel := context.WithTimeout(ctx, attemptLimit)
+	defer cancel()
 	// The version is taken after the marks and before the observations. So a
 	// higher version has seen all that a lower one may clear the marks for.
 	r := &round{Settler: s, tallies: map[bucket]*tally{}}
@@ -135,7 +146,7 @@ func (s *Settler) round(ctx context.Context) (progress, error) {
 			buckets = append(buckets, m)
 		}
 	}
-	done := progress{marks: len(marks)}
+	done.periods = periodsOf(writes)
 	if len(hours) > 0 {
 		if hours, err = r.rollUp(ctx, hours); err != nil {
 			return done, fmt.Errorf("rolling up hours: %w", err)
@@ -153,9 +164,11 @@ func (s *Settler) round(ctx context.Context) (progress, error) {
 	} else if err := s.store.InsertMarks(ctx, hourMarks); err != nil {
 		return done, err
 	}
-	for _, m := range slices.Concat(hours, buckets) {
+	settled := slices.Concat(hours, buckets)
+	for _, m := range settled {
 		writes = append(writes, m.Cleared())
 	}
+	done.periods = append(done.periods, periodsOf(settled)...)
 	return done, s.store.InsertMarks(ctx, writes)
 }
 

@@ -19,9 +19,12 @@ func (p *Pipeline) Ready(ctx context.Context) error {
 	defer cancel()
 	var problems []error
 	if p.Store != nil {
-		if err := p.Store.Check(ctx); err != nil {
+		if err := p.writer.Check(ctx); err != nil {
 			problems = append(problems, fmt.Errorf("ClickHouse: %w", err))
 		}
+	}
+	if p.settler != nil {
+		problems = append(problems, p.settler.Stalled())
 	}
 	roles := p.options.Roles
 	if roles.Ingest || roles.Worker {
@@ -72,14 +75,31 @@ func (p *Pipeline) observe(context.Context) error {
 	if err != nil || p.Store == nil {
 		return err
 	}
-	return p.Metrics.Observe([]metrics.Gauge{
+	return errors.Join(p.observeGaps(), p.Metrics.Observe([]metrics.Gauge{
 		{Name: "unsettled_buckets", Help: "Five-second buckets with observations that are not yet in the counts."},
 		{Name: "freshness_seconds", Help: "The age of the newest bucket in the counts; 0 while there is none."},
 	}, func(ctx context.Context) ([]float64, error) {
 		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 		defer cancel()
-		unsettled, err := query.Unsettled(ctx, p.Store.Conn)
-		newest, err2 := query.Newest(ctx, p.Store.Conn)
+		unsettled, err := query.Unsettled(ctx, p.writer.Conn)
+		newest, err2 := query.Newest(ctx, p.writer.Conn)
 		return []float64{float64(unsettled), max(0, age(newest))}, errors.Join(err, err2)
+	}))
+}
+
+func (p *Pipeline) observeGaps() error {
+	return p.Metrics.Observe([]metrics.Gauge{
+		{Name: "data_losses", Help: "Stretches of data that were ever found to be lost."},
+		{Name: "lost_records", Help: "Spans, events and log records in them, as far as that is known."},
+		{Name: "buckets_set_aside", Help: "Buckets and hours that keep failing to settle, and are missing from the counts."},
+	}, func(ctx context.Context) ([]float64, error) {
+		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+		defer cancel()
+		gaps, err := query.Gaps(ctx, p.writer.Conn, "true")
+		stretches, records := map[string]float64{}, 0.0
+		for _, gap := range gaps {
+			stretches[gap.Kind], records = stretches[gap.Kind]+float64(gap.Stretches), records+float64(gap.Records)
+		}
+		return []float64{stretches[query.Lost], records, stretches[query.SetAside]}, err
 	})
 }

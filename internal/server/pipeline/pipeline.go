@@ -61,6 +61,9 @@ type Pipeline struct {
 	Classifier *classify.Classifier
 
 	options Options
+	// writer is the store with connections that no reader can use up.
+	writer  *sink.Store
+	settler *settle.Settler
 	book    atomic.Pointer[correction.Book]
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -133,10 +136,22 @@ func (p *Pipeline) openStore(ctx context.Context) (err error) {
 		return err
 	}
 	p.closers = append(p.closers, func() { p.Store.Close() })
+	if p.writer, err = p.OwnStore(); err != nil {
+		return err
+	}
 	if !p.options.Roles.Worker {
 		return nil
 	}
 	return patiently(ctx, "ClickHouse", func() error { return p.Store.Migrate(ctx) })
+}
+
+// OwnStore returns the store with connections of its own, for work that must not wait for readers. It is open until Stop.
+func (p *Pipeline) OwnStore() (*sink.Store, error) {
+	store, err := p.Store.Apart()
+	if err == nil {
+		p.closers = append(p.closers, func() { store.Close() })
+	}
+	return store, err
 }
 
 func (p *Pipeline) openQueue(ctx context.Context) (err error) {
@@ -208,59 +223,6 @@ func (p *Pipeline) startIngest(ctx context.Context) (err error) {
 	}
 	p.every(time.Minute, "reading how far retention has come", learnSeal)
 	return learnSeal(ctx)
-}
-
-func (p *Pipeline) startWorker(context.Context) error {
-	if !p.options.Roles.Worker {
-		return nil
-	}
-	wake := make(chan struct{}, 1)
-	worker := &sink.Worker{Store: p.Store, Queue: p.Queue, Metrics: p.Metrics, Wrote: func() {
-		select {
-		case wake <- struct{}{}:
-		default:
-		}
-	}}
-	lease := p.Queue.Lease("settler")
-	p.Go(worker.Run)
-	p.Go(lease.Keep)
-	p.Go(func(ctx context.Context) { settle.New(p.Store, p.Classifier).Run(ctx, wake, lease.Held) })
-
-	err := p.Metrics.Observe([]metrics.Gauge{{Name: "settling", Help: "1 on the worker that settles, and 0 on the others."}},
-		func(context.Context) ([]float64, error) {
-			return []float64{map[bool]float64{true: 1}[lease.Held()]}, nil
-		})
-
-	var expired time.Time
-	p.every(30*time.Second, "upkeep", func(ctx context.Context) error {
-		if !lease.Held() {
-			return nil
-		}
-		if p.options.Retention.Detail > 0 && time.Since(expired) > 10*time.Minute {
-			if err := p.expire(ctx); err != nil {
-				return err
-			}
-			expired = time.Now()
-		}
-		return p.Store.Sweep(ctx, 10*time.Second)
-	})
-	return err
-}
-
-func (p *Pipeline) expire(ctx context.Context) error {
-	// Whatever is still queued was acknowledged, so retention waits for it.
-	backlog, err := p.Queue.Backlog(ctx)
-	if err != nil {
-		return err
-	}
-	if err := p.Store.Expire(ctx, cmp.Or(backlog.Oldest, time.Now()), p.options.Retention); err != nil {
-		return err
-	}
-	sealed, err := p.Store.SealedBefore(ctx)
-	if err != nil {
-		return err
-	}
-	return p.Queue.ShareSeal(ctx, sealed)
 }
 
 func (p *Pipeline) every(interval time.Duration, what string, job func(context.Context) error) {

@@ -50,29 +50,26 @@ func TestTwoOfEachRoleOnANATSCluster(t *testing.T) {
 		})
 		return node
 	}
-	settler := func() (worker *serve) {
+	wantShare := func(worker *serve, share string) {
 		eventually(t, func() string {
-			for _, worker = range roles["worker"] {
-				if worker.metric("faultline_settling 1") {
-					return ""
-				}
-			}
-			return "no worker settles"
+			return unless(worker.metric("faultline_settling "+share+"\n"), "its share is not", share)
 		})
-		return worker
 	}
 
 	stop := traffic(t, roles["ingest"]...)
 	for round := pick(1, 6); round > 0; round-- {
+		victim, survivor := roles["worker"][round%2], roles["worker"][1-round%2]
+		wantShare(victim, "0.5")
+		wantShare(survivor, "0.5")
 		wait()
-		node, worker := leader(), settler()
+		node := leader()
 		node.kill()
-		worker.kill()
-		settler()
+		victim.kill()
+		wantShare(survivor, "1")
 		wait()
 		if round > 1 { // The last to be killed stay dead.
 			node.start()
-			worker.up()
+			victim.up()
 		}
 	}
 	truth := stop()

@@ -1,0 +1,80 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/mcp-faultline/faultline/internal/metrics"
+	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/settle"
+)
+
+// startWorker stores what is queued and settles its share. One worker at a time also does the upkeep.
+func (p *Pipeline) startWorker(context.Context) error {
+	if !p.options.Roles.Worker {
+		return nil
+	}
+	wake := make(chan struct{}, 1)
+	worker := &sink.Worker{Store: p.writer, Queue: p.Queue, Metrics: p.Metrics, Wrote: func() {
+		select {
+		case wake <- struct{}{}:
+		default:
+		}
+	}}
+	p.settler = settle.New(p.writer, p.Classifier)
+	lease, roster := p.Queue.Lease("upkeep"), p.Queue.Roster("settlers")
+	p.Go(worker.Run)
+	p.Go(lease.Keep)
+	p.Go(func(ctx context.Context) { roster.Keep(ctx, func() bool { return p.settler.Stalled() == nil }) })
+	p.Go(func(ctx context.Context) {
+		p.settler.Run(ctx, wake, func() (share sink.Share) {
+			share.Place, share.Of = roster.Place()
+			return share
+		})
+	})
+	p.startUpkeep(lease.Held)
+	return p.Metrics.Observe([]metrics.Gauge{{Name: "settling", Help: "The share of the buckets that this worker settles: 1 if it is alone."}},
+		func(context.Context) ([]float64, error) {
+			_, of := roster.Place()
+			return []float64{1 / float64(of)}, nil
+		})
+}
+
+func (p *Pipeline) startUpkeep(leading func() bool) {
+	var expired, sweepAt time.Time
+	p.every(30*time.Second, "upkeep", func(ctx context.Context) error {
+		if !leading() {
+			return nil
+		}
+		if p.options.Retention.Detail > 0 && time.Since(expired) > 10*time.Minute {
+			if err := p.expire(ctx); err != nil {
+				return err
+			}
+			expired = time.Now()
+		}
+		start := time.Now()
+		if start.Before(sweepAt) {
+			return nil
+		}
+		// A deletion renames every part of its table, so a large store is swept less often.
+		defer func() { sweepAt = start.Add(min(50*time.Since(start), 5*time.Minute)) }()
+		return p.writer.Sweep(ctx, 10*time.Second)
+	})
+}
+
+func (p *Pipeline) expire(ctx context.Context) error {
+	// Whatever is still queued was acknowledged, so retention waits for it.
+	backlog, err := p.Queue.Backlog(ctx)
+	if err != nil {
+		return err
+	}
+	if err := p.writer.Expire(ctx, cmp.Or(backlog.Oldest, time.Now()), p.options.Retention); err != nil {
+		return err
+	}
+	sealed, err := p.writer.SealedBefore(ctx)
+	if err != nil {
+		return err
+	}
+	return p.Queue.ShareSeal(ctx, sealed)
+}
