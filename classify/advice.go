@@ -57,7 +57,7 @@ func (r *rule) amends(category Category) bool {
 func (v *Verdict) advise() {
 	if v.reset != nil {
 		v.RetryAfterSeconds = nil
-		if v.Category == RateLimited || v.Category == QuotaExhausted {
+		if v.Category.isLimit() {
 			v.RetryAfterSeconds = v.reset
 		}
 	}

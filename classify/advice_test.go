@@ -18,7 +18,7 @@ func TestAnotherCategoryBringsItsOwnAdvice(t *testing.T) {
 			t.Errorf("%+v as %s: got %+v, want %s and %q", e, category, v, want, hint)
 		}
 	}
-	f(Evidence{Error: "The moon is in the way"}, Busy, "busy retryable backoff server", Busy.Advice())
+	f(Evidence{Error: "The moon sang to the hedgehog"}, Busy, "busy retryable backoff server", Busy.Advice())
 	f(Evidence{HTTPStatus: 500}, OK, "unknown unknown investigate unknown", Unknown.Advice())
 	f(Evidence{HTTPStatus: 200}, Busy, "ok ok  ", "")
 	f(Evidence{HTTPStatus: 429, Headers: map[string]string{"Retry-After": "5"}}, Conflict, "conflict retryable wait caller", "Wait 5s, then retry.")
@@ -44,7 +44,7 @@ func TestWhatSettlesAVerdict(t *testing.T) {
 	f(Evidence{Server: "devspeak", HTTPStatus: 403}, true)
 	f(Evidence{Error: "Retry in 5 s"}, true)
 	f(Evidence{Server: "b", HTTPStatus: 500}, false)
-	f(Evidence{Server: "devspeak", Error: "The moon is in the way"}, false)
+	f(Evidence{Server: "devspeak", Error: "The moon sang to the hedgehog"}, false)
 	f(Evidence{HTTPStatus: 403}, false)
 }
 

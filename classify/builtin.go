@@ -24,29 +24,39 @@ type ruleFile struct {
 	Pairs     map[string]string `yaml:"pairs"`
 	Reporting List[string]      `yaml:"reporting"`
 	Advising  List[string]      `yaml:"advising"`
+	// Glossary maps English words to their translations, so that the model can apply what it learnt in English.
+	Glossary map[string]List[string] `yaml:"glossary"`
 	// Units maps a length of time to its names.
 	Units map[time.Duration]List[string] `yaml:"units"`
 	// Statuses and Waits are phrases whose number is an HTTP status, or a time to wait.
 	Statuses List[string] `yaml:"statuses"`
 	Waits    List[string] `yaml:"waits"`
+	// ImpliedWaits give a wait only to a failure that is retryable anyway.
+	ImpliedWaits List[string] `yaml:"implied_waits"`
 	// Demands are phrases that start with an allowance and end with the amount asked for.
 	Demands List[string] `yaml:"demands"`
 	// Attempts are phrases that the object of a failed action follows.
 	Attempts List[string] `yaml:"attempts"`
+	// Retryable and NotRetryable are phrases by which an error gives its own disposition.
+	Retryable    List[string] `yaml:"retryable"`
+	NotRetryable List[string] `yaml:"not_retryable"`
 }
 
 // A rulebook is all the built-in files together.
 type rulebook struct {
-	language                           phrase.Language
-	units                              map[string]time.Duration
-	statuses, waits, demands, attempts []string
-	rules                              []Rule
+	language   phrase.Language
+	glossary   map[string][]string
+	units      map[string]time.Duration
+	statements map[int32][]string // the phrases that state a fact, by label
+	rules      []Rule
 }
 
 var builtIn = sync.OnceValues(func() (*rulebook, error) {
 	book := &rulebook{
-		language: phrase.Language{Spellings: map[string]string{}, Pairs: map[string]string{}, Ideas: map[string][]string{}},
-		units:    map[string]time.Duration{},
+		language:   phrase.Language{Spellings: map[string]string{}, Pairs: map[string]string{}, Ideas: map[string][]string{}},
+		statements: map[int32][]string{},
+		glossary:   map[string][]string{},
+		units:      map[string]time.Duration{},
 	}
 	return book, fs.WalkDir(ruleFiles, "rules", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -76,16 +86,21 @@ func (b *rulebook) load(path string) error {
 	for name, wordings := range file.Ideas {
 		l.Ideas[name] = append(l.Ideas[name], wordings...)
 	}
+	for english, wordings := range file.Glossary {
+		b.glossary[english] = append(b.glossary[english], wordings...)
+	}
 	for length, names := range file.Units {
 		l.Ideas["time_unit"] = append(l.Ideas["time_unit"], names...)
 		for _, name := range names {
 			b.units[name] = length
 		}
 	}
-	b.statuses = append(b.statuses, file.Statuses...)
-	b.demands = append(b.demands, file.Demands...)
-	b.attempts = append(b.attempts, file.Attempts...)
-	b.waits = append(b.waits, file.Waits...)
+	for label, phrases := range map[int32][]string{
+		labelStatus: file.Statuses, labelWait: file.Waits, labelImpliedWait: file.ImpliedWaits, labelDemand: file.Demands,
+		labelAttempt: file.Attempts, labelRetryable: file.Retryable, labelNotRetryable: file.NotRetryable,
+	} {
+		b.statements[label] = append(b.statements[label], phrases...)
+	}
 	for _, r := range file.Rules {
 		r.file = path
 		b.rules = append(b.rules, r)

@@ -4,20 +4,20 @@
 // It works in two stages. Unwrapping peels envelopes (SSE, JSON-RPC, tool
 // results, API bodies, stack traces, error pages) into facts: messages, codes,
 // a status, a wait. Deciding matches rules against those facts in one pass and
-// takes the category with the weightiest evidence. Unless that is certain, a small
-// linear model weighs the rules that matched against the wording, and may name another
-// cause. With no rule and no answer from the model, the verdict is Unknown.
+// takes the category with the weightiest evidence. A small model then weighs the rules
+// that matched against the wording: it may name another cause, and it says how likely the
+// verdict is to be right. Where nothing names a cause, the verdict is Unknown.
 //
 // The package uses no network, file or clock. Time is linear in the input, of
 // which it reads at most MaxEvidenceBytes.
 package classify
 
 import (
-	"math"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/mcp-faultline/faultline/classify/internal/model"
 	"github.com/mcp-faultline/faultline/classify/internal/phrase"
 )
 
@@ -30,6 +30,7 @@ type Classifier struct {
 	wordless []int32         // and if they do not
 	vacuous  int32           // the set of words that name no cause
 	units    map[string]time.Duration
+	model    *model.Model
 	trials   sync.Pool
 }
 
@@ -41,29 +42,16 @@ func (c *Classifier) Classify(e Evidence) Verdict {
 	e = e.bounded()
 	t := c.trials.Get().(*trial)
 	defer c.trials.Put(t)
-	winner, g := c.decide(t, &e)
-	return c.verdict(t, winner, g)
+	v, _ := c.verdict(t, &e)
+	return v
 }
 
-// decide returns the rule that wins, or -1 and the model's guess.
-func (c *Classifier) decide(t *trial, e *Evidence) (int32, guess) {
-	c.judge(t, e)
-	winner := c.winner(t)
-	if g := c.guess(t, winner); g.category != "" {
-		return -1, g
-	}
-	return winner, guess{}
-}
-
-func (c *Classifier) verdict(t *trial, winner int32, g guess) Verdict {
-	v := Verdict{Category: Unknown, Basis: BasisNone, Status: t.status, Details: t.details}
+// verdict also returns the rule that won, or -1.
+func (c *Classifier) verdict(t *trial, e *Evidence) (v Verdict, winner int32) {
+	winner = c.decide(&v, t, e)
+	v.Basis, v.Status, v.Details = BasisText, t.status, t.details
 	if winner >= 0 {
-		r, m := &c.rules[winner], &t.marks[winner]
-		v.Category, v.Basis = r.Category, r.basis(m)
-		v.Confidence = min(1, 0.6+math.Round(float64(m.score)/2)/100)
-	} else if g.category != "" && g.category != Unknown {
-		v.Category, v.Basis, v.Guessed = g.category, BasisText, true
-		v.Confidence = math.Round(float64(g.probability)*85) / 100
+		v.Basis = c.rules[winner].basis(&t.marks[winner])
 	}
 	if v.Category == Unknown {
 		v.Basis = BasisNone
@@ -74,12 +62,15 @@ func (c *Classifier) verdict(t *trial, winner int32, g guess) Verdict {
 	if len(t.rpcCodes) > 0 {
 		v.RPCCode = new(t.rpcCodes[0])
 	}
-	if t.waitSource > waitReset {
+	if t.waitSource > waitImplied || t.waitSource == waitImplied && v.Category.Disposition() == Retryable {
 		v.RetryAfterSeconds = new(t.wait)
 	} else if t.waitSource == waitReset {
 		v.reset = new(t.wait)
 	}
 	v.Stated, v.idempotent = t.stated(), t.signals&signalIdempotent != 0
+	if v.Category.isLimit() && t.signals&(signalReset|signalWait) != 0 {
+		v.Stated = Retryable
+	}
 	v.Settled = v.Stated != ""
 	if v.Category != InsufficientScope {
 		v.Details.RequiredScope = "" // a challenge names the scopes to ask for whatever went wrong
@@ -94,7 +85,7 @@ func (c *Classifier) verdict(t *trial, winner int32, g guess) Verdict {
 	c.amend(&v, t, winner)
 	v.advise()
 	c.describe(&v, t)
-	return v
+	return v, winner
 }
 
 func (r *rule) basis(m *mark) Basis {

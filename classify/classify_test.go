@@ -125,7 +125,7 @@ func TestEnvelopes(t *testing.T) {
 	f(quote(quote(`{"status":409,"message":"Taken"}`)), Conflict, 409, "Taken")
 	f(`failed: {\"status\":410,\"message\":\"Purged\"}`, NotFound, 410, "Purged")
 	f(`{"message":"Field "size" is invalid"}`, InvalidArguments, 0, `Field "size" is invalid`)
-	f(`Failed to run query: {"status":503,"retMsg":"Later"}`, Unavailable, 503, "Later")
+	f(`Failed to run query: {"status":503,"retMsg":"Later"}`, Unavailable, 503, "Failed to run query: Later")
 	f(`{"error":{"code":"X1","message":{"lang":"en","value":"No such entity"}}}`, NotFound, 0, "No such entity")
 	f(`"code": 7, "message": "Too many requests"`, RateLimited, 0, `"code": 7, "message": "Too many requests"`)
 	f(`The vendor says: "we are overloaded now"`, Unavailable, 0, `The vendor says: "we are overloaded now"`)
@@ -196,7 +196,7 @@ func TestEvidenceFromSpans(t *testing.T) {
 	for _, text := range []string{"tool returned error result", "Tool execution failed", "ToolError: Error calling tool 'x'", "An error occurred invoking 'timeout'."} {
 		f(Evidence{Error: text}, Unknown, BasisNone)
 	}
-	f(Evidence{Error: "The moon is in the way"}, Unknown, BasisUnmatched)
+	f(Evidence{Error: "The moon sang to the hedgehog"}, Unknown, BasisUnmatched)
 	f(Evidence{RPCCode: new(-32001)}, Unknown, BasisNone)
 	f(Evidence{ErrorType: "-32602"}, InvalidArguments, BasisCode)
 	f(Evidence{ErrorType: "502"}, UpstreamError, BasisStatus)
@@ -226,7 +226,7 @@ func TestWaits(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]float64{
-		"retry in 250ms": 0.25, "Try again in 1h2m3.5s.": 3723.5, "wait 2 minutes and 5 seconds": 125, "Retry-After: 9": 9, "retry after 00:01:30": 90,
+		"retry in 250ms": 0.25, "Try again in 1h2m3.5s.": 3723.5, "wait 2 minutes and 5 seconds": 125, "Retry-After: 9": 9, "retry in 4\u202fs": 4, "retry after 00:01:30": 90,
 		"Try again in 13:05:22": 47122, "Quota will be replenished in 06:42:10.": 24130, "A wait of 212 seconds is required": 212,
 		"renewed in 03 hours and 10 minutes": 11400, `{"backoff_seconds":30}`: 30, "retry after 17:00:00": none,
 		"resets at 2030-05-06T07:00:40Z": 40, "retry after Mon, 06 May 2030 07:00:11 GMT": 11, "resets at 1904281230": 30, "retry in 1,500 ms": 1500.0 / 1000,
@@ -265,6 +265,7 @@ func TestDetails(t *testing.T) {
 	f(Evidence{Error: "1 validation error for Args\nowner.name\n  Field required [type=missing]"}, Details{Fields: []string{"owner.name"}})
 	f(Evidence{Error: `{"errors":[{"pointer":"#/a/b","detail":"bad"}],"request_id":"r1"}`}, Details{RequestID: "r1", Fields: []string{"a.b"}})
 	f(Evidence{Error: `{"status":404,"path":"/api/x","message":"none"}`}, Details{})
+	f(Evidence{Error: "Invalid arguments for tool ship: Required at to.city\nExpected number at boxes[2].kg"}, Details{Fields: []string{"to.city", "boxes.2.kg"}})
 	challenge := map[string]string{"WWW-Authenticate": `Bearer error="insufficient_scope", scope="a:read a:write"`}
 	f(Evidence{HTTPStatus: 403, Headers: challenge}, Details{RequiredScope: "a:read a:write"})
 	f(Evidence{HTTPStatus: 401, Headers: map[string]string{"WWW-Authenticate": `Bearer scope="a:read"`}}, Details{})
@@ -300,6 +301,16 @@ func TestOneProblemHasOneFingerprint(t *testing.T) {
 	f("open <path>: no such file", "open /a/b.txt: no such file", `open C:\docs\c.txt: no such file`, "open notes.md: no such file")
 	f("Unknown keys <value>", "Unknown keys 'a'", `Unknown keys "b", "c", "d"`)
 	f("GET <url> took <n>", "GET https://a.example/1?x=2 took 1.5s", "GET http://b.example   took\n300ms")
+	f("no such table <value>", "no such table orders", "no such table Line_Items", "no such table 'users'")
+	f("no such table: <value>", "no such table: orders", "no such table: parcels")
+	f("Branch <value> was not found", "Branch main was not found", "Branch dark-mode was not found")
+	f("Channel not found: <value>", "Channel not found: general", "Channel not found: random")
+	f("No board with the name <value>", "No board with the name Roadmap", "No board with the name hiring")
+	f("No such tool available: <value>", "No such tool available: sum", "No such tool available: wiki__fetch")
+	f("No sheet named <value> in the file", "No sheet named Budget in the file", "No sheet named totals in the file")
+	for _, text := range []string{"User session not found", "User token not found", "Unknown tool error", "Could not read the file: timeout", "Error from server: rate_limited", "Table name is required"} {
+		f(text, text)
+	}
 	f("Request failed with status <n>", "Request failed with status 402")
 	f("Request failed with status <n>", "Request failed with status 429")
 	f("Request failed with status <n>", "Request failed with status 422")

@@ -18,10 +18,13 @@ const (
 	partUnless
 	partCount
 
-	labelStatus  = -1
-	labelWait    = -2
-	labelDemand  = -3
-	labelAttempt = -4
+	labelStatus       = -1
+	labelWait         = -2
+	labelImpliedWait  = -3
+	labelDemand       = -4
+	labelAttempt      = -5
+	labelRetryable    = -6
+	labelNotRetryable = -7
 )
 
 // A rule is a Rule made ready to match.
@@ -30,7 +33,7 @@ type rule struct {
 	required, forbidden signal
 	vendorServers       []string // the names bound to Vendor, besides those that hold it
 	outright            bool
-	isFinal             bool // the model is not asked if it wins
+	isFirm              bool // the model may not overrule it
 	class               int  // its category's place in the taxonomy
 	feature             uint32
 }
@@ -48,6 +51,9 @@ func New(config Config) (*Classifier, error) {
 		language.Ideas[name] = slices.Concat(language.Ideas[name], wordings)
 	}
 	c := &Classifier{phrases: phrase.New(language), codes: map[string][]int32{}, byStatus: map[int][]int32{}, units: book.units}
+	if c.model, err = trained(); err != nil {
+		return nil, err
+	}
 	for _, name := range slices.Sorted(maps.Keys(config.Ideas)) {
 		if _, err := c.phrases.Set("<" + name + ">"); err != nil {
 			return nil, fmt.Errorf("ideas: %s: %w", name, err)
@@ -62,11 +68,15 @@ func New(config Config) (*Classifier, error) {
 			return nil, fmt.Errorf("%s: rule %q: %w", r.source(), r.title(), err)
 		}
 	}
-	if err := cmp.Or(c.addPhrases(book.statuses, labelStatus), c.addPhrases(book.waits, labelWait),
-		c.addPhrases(book.demands, labelDemand), c.addPhrases(book.attempts, labelAttempt)); err != nil {
-		return nil, err
+	for _, label := range slices.Sorted(maps.Keys(book.statements)) {
+		if err := c.addPhrases(book.statements[label], label); err != nil {
+			return nil, err
+		}
 	}
 	if c.vacuous, err = c.phrases.Set("<vacuous>"); err != nil {
+		return nil, err
+	}
+	if err := c.phrases.AddGlossary(book.glossary); err != nil {
 		return nil, err
 	}
 	c.phrases.Finish()
@@ -122,7 +132,7 @@ func (c *Classifier) add(written Rule, vendors map[string][]string) error {
 			c.wordless = append(c.wordless, index)
 		}
 	}
-	r.isFinal, r.class, r.feature = r.isBeyondModel(), r.Category.index(), phrase.Hash([]byte(r.file+r.Name))
+	r.isFirm, r.class, r.feature = r.isBeyondModel(), r.Category.index(), phrase.Hash([]byte(string(r.Category)+r.Name))
 	c.rules = append(c.rules, r)
 	label := index * partCount
 	return cmp.Or(c.addPhrases(r.Text, label+partText), c.addPhrases(r.With, label+partWith), c.addPhrases(r.Unless, label+partUnless))

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-faultline/faultline/classify/internal/linear"
+	"github.com/mcp-faultline/faultline/classify/internal/model"
 	"github.com/mcp-faultline/faultline/classify/internal/phrase"
 )
 
@@ -48,10 +48,9 @@ type trial struct {
 	matched []int32 // the rules whose every condition holds, in the order written
 	buffer  []byte
 
-	wording  []uint32 // the features of its messages and codes
-	words    int      // how many of those say anything
-	features []linear.Feature
-	odds     []float32 // by category
+	features []uint32 // of its messages and codes
+	words    int      // how many words of those say anything
+	model.Case
 
 	vendor   string // the last that was asked about
 	isVendor bool
@@ -63,15 +62,14 @@ func (c *Classifier) judge(t *trial, e *Evidence) {
 		t.marks[i] = mark{}
 	}
 	t.marked, t.matched, t.vendor = t.marked[:0], t.matched[:0], ""
-	t.wording, t.words = t.wording[:0], 0
+	t.features, t.words = t.features[:0], 0
 	t.unwrap(e, c.units)
 	for i := range t.passages {
 		c.readPassage(t, i, e.Tool)
 	}
 	t.signalIf(t.status == 0, signalNoStatus)
 	t.signalIf(t.status != 0 && t.status == e.HTTPStatus, signalTransportStatus)
-	t.signalIf(t.waitSource > waitReset, signalWait)
-	t.signalIf(t.waitSource > waitReset && t.wait > time.Hour.Seconds(), signalLongWait)
+	t.signalWaits()
 	for _, i := range t.marked {
 		if t.marks[i].score > 0 && c.rules[i].holds(t, &t.marks[i], e) {
 			t.matched = append(t.matched, i)
@@ -121,7 +119,13 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 				status = tokens[i]
 			}
 		case match.Label == labelWait:
-			t.readWait(p.text, tokens)
+			t.readWait(p.text, tokens, waitText)
+		case match.Label == labelImpliedWait:
+			t.readWait(p.text, tokens, waitImplied)
+		case match.Label == labelRetryable, match.Label == labelNotRetryable:
+			if p.role != roleAside {
+				t.noteFlag(match.Label == labelRetryable, p.place)
+			}
 		case match.Label == labelDemand:
 			allowed, _, _ := cutNumber(p.text[tokens[slices.IndexFunc(tokens, phrase.Token.IsNumber)].Start:])
 			asked, _, _ := cutNumber(p.text[tokens[len(tokens)-1].Start:])
@@ -158,10 +162,14 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 			c.score(t, rule, index, identifier, true)
 		}
 	}
+	if p.role == roleMessage && (strings.Contains(p.text, "[retryable]") || strings.Contains(p.text, "(retryable)")) {
+		t.noteFlag(true, p.place)
+	}
 	p.vacuous = c.phrases.Covers(&t.text, c.vacuous)
 	// An aside may be what the caller sent, so the model does not see it.
 	if !p.vacuous && (p.role == roleMessage || p.role == roleCode) {
-		t.wording, t.words = append(t.wording, t.text.Features...), t.words+t.text.Words
+		c.phrases.NoteMeanings(&t.text)
+		t.features, t.words = append(t.features, t.text.Features...), t.words+t.text.Words
 	}
 }
 
@@ -186,11 +194,11 @@ func isInner(status, best phrase.Token) bool {
 }
 
 // readWait takes the wait from a phrase such as "retry in 20 s".
-func (t *trial) readWait(text string, tokens []phrase.Token) {
+func (t *trial) readWait(text string, tokens []phrase.Token, source waitSource) {
 	number := tokens[slices.IndexFunc(tokens, phrase.Token.IsNumber)]
 	start := int(number.Start)
 	if weekday := start - len("Mon, "); weekday >= 0 && text[start-2] == ',' {
-		t.noteWait(text[weekday:], 0, waitText)
+		t.noteWait(text[weekday:], 0, source)
 	}
 	// Only the header's name makes a number with no unit a count of seconds.
 	var unit time.Duration
@@ -199,7 +207,7 @@ func (t *trial) readWait(text string, tokens []phrase.Token) {
 	} else if strings.HasSuffix(lead, " in") {
 		unit = clockUnit
 	}
-	t.noteWait(text[start:], unit, waitText)
+	t.noteWait(text[start:], unit, source)
 }
 
 func (c *Classifier) rulesForCode(code string) []int32 {

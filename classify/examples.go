@@ -106,7 +106,7 @@ func (c *Classifier) testRule(index int32) []ExampleResult {
 			}
 		case !matched:
 			result.Problem = fmt.Sprintf("the rule does not match; the verdict is %s", x.Verdict.Category)
-		case r.Category != "" && x.Verdict.Category != r.Category && x.Probability > 0:
+		case r.Category != "" && x.Verdict.Category != r.Category && !x.Rules[0].Won:
 			result.Problem = fmt.Sprintf("the rule matches, but the model says %s", x.Verdict.Category)
 		case r.Category != "" && x.Verdict.Category != r.Category:
 			result.Problem = fmt.Sprintf("the rule matches, but %q (%s) wins with %s", x.Rules[0].Name, x.Rules[0].Source, x.Verdict.Category)

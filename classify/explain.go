@@ -17,7 +17,7 @@ type Explanation struct {
 	Signals []string `json:"signals,omitempty"`
 	// Rules are those that matched: the winner first, then by score.
 	Rules []RuleMatch `json:"rules,omitempty"`
-	// Probability is the model's for the category, if the model decided.
+	// Probability is the verdict's confidence, if the model decided.
 	Probability float64 `json:"probability,omitempty"`
 }
 
@@ -54,9 +54,11 @@ func (c *Classifier) Explain(e Evidence) Explanation {
 	e = e.bounded()
 	t := c.trials.Get().(*trial)
 	defer c.trials.Put(t)
-	winner, g := c.decide(t, &e)
-	x.Probability = math.Round(float64(g.probability)*100) / 100
-	x.Verdict, x.Layers = c.verdict(t, winner, g), append(x.Layers, t.envelopes...)
+	v, winner := c.verdict(t, &e)
+	x.Verdict, x.Layers = v, append(x.Layers, t.envelopes...)
+	if v.Guessed {
+		x.Probability = v.Confidence
+	}
 	for _, p := range t.passages {
 		x.Passages = append(x.Passages, Passage{[]string{"message", "code", "aside", "class"}[p.role], tidy(p.text)})
 	}

@@ -41,13 +41,15 @@ const (
 	signalIdempotent
 	signalOverAllowance
 	signalStackTrace
+	signalReset
+	signalToldToWait
 )
 
 // signalNames is in the order of the bits.
 var signalNames = []string{
 	"credential_sent", "no_credential", "challenge", "in_session", "transport_status", "no_status", "client_side",
 	"tool_result", "html", "field_errors", "scope_named", "addon_named", "wait", "long_wait", "none_remaining",
-	"input_required", "payment_asked", "payment_offered", "idempotent", "over_allowance", "stack_trace",
+	"input_required", "payment_asked", "payment_offered", "idempotent", "over_allowance", "stack_trace", "reset", "told_to_wait",
 }
 
 func (s signal) names() (names []string) {
@@ -98,6 +100,8 @@ type facts struct {
 	rpcCodes    []int // outermost first
 	wait        float64
 	waitSource  waitSource
+	flag        Disposition // what a flag such as "retryable" says
+	flagDepth   int
 	signals     signal
 	envelopes   []string // outermost first
 	details     Details
@@ -198,7 +202,7 @@ func (f *facts) noteField(path string) {
 
 // readText takes anything that a string in an error can hold.
 func (f *facts) readText(s string, at place) {
-	if s = strings.TrimSpace(withoutColours(s)); s == "" || len(f.passages) == maxPassages {
+	if s = strings.TrimSpace(withPlainSpaces(withoutColours(withoutEscapedText(s)))); s == "" || len(f.passages) == maxPassages {
 		return
 	}
 	if at.layer >= maxLayers {
@@ -246,6 +250,7 @@ func (f *facts) readProse(s string, at place) {
 		}
 	}
 	s = withoutLinks(s)
+	f.noteRejectedPaths(s)
 	f.add(roleMessage, strings.TrimRight(strings.TrimLeft(s, " \t\r\n:,)}"), " \t\r\n:,-="), at)
 	// A sentence quoted after the last colon may be the cause or the caller's value, so it counts for less.
 	if n := len(s); n > 0 && (s[n-1] == '"' || s[n-1] == '\'' || s[n-1] == '`') {

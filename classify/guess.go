@@ -2,108 +2,80 @@ package classify
 
 import (
 	_ "embed"
+	"encoding/json"
 	"math"
 	"slices"
 	"sync"
 
 	"github.com/mcp-faultline/faultline/classify/internal/linear"
+	"github.com/mcp-faultline/faultline/classify/internal/model"
 )
 
-//go:generate go test -run TestTheModelLearntTodaysLessons -train .
-//go:embed model/weights.bin
-var weights []byte
+// The program in internal/train writes these.
+var (
+	//go:embed model/weights.bin
+	weights []byte
+	//go:embed model/calibration.json
+	calibration []byte
+)
 
-var model = sync.OnceValue(func() *linear.Model { return linear.Load(weights, len(taxonomy)) })
+var trained = sync.OnceValues(func() (*model.Model, error) {
+	m := &model.Model{Words: linear.Load(weights), Sides: model.SidesOf(Categories(), Category.Disposition)}
+	return m, json.Unmarshal(calibration, m)
+})
 
-// What the model starts from.
 const (
-	// Fewer words than this, apart from values, are too little to go on.
-	leastWords = 3
 	// Each category has these log-odds for each point that its best rule scores.
 	oddsPerPoint = 0.05
 	// A rule is a feature too, so that the model learns what else its phrases turn out to mean.
 	valuePerPoint = 0.004
 )
 
-// The higher the winning rule scores, the more it takes to overrule it.
-const (
-	weakScore    = 32 // below it, the model may find that the words name no cause at all
-	firmScore    = 44
-	certainScore = 70 // from here on, the model is not asked
-
-	leastForCategory    = 0.3
-	leastForDisposition = 0.8 // of all the categories that share it, since a swap costs most
-	leastAgainstFirm    = 0.7
-	leastForReversal    = 0.9 // against a firm status, or a firm rule with another disposition
-)
-
-// A guess is the model's answer. The zero guess abstains.
-type guess struct {
-	category    Category
-	probability float32
+// decide reads the evidence and gives v its category and confidence.
+// It returns the rule that won, or -1 if none matched or the model overruled it.
+func (c *Classifier) decide(v *Verdict, t *trial, e *Evidence) int32 {
+	winner := c.prepare(t, e)
+	if winner >= 0 && c.rules[winner].isUsers() {
+		v.Category, v.Confidence = c.rules[winner].Category, 1
+		return winner
+	}
+	answer := c.model.Decide(&t.Case)
+	// Rounded down, so that the figure shown is on the same side of SureFrom, and never claims certainty.
+	v.Category, v.Confidence = taxonomy[answer.Class].category, min(math.Floor(float64(answer.Confidence)*100), 99)/100
+	if !v.Sure() {
+		v.RunnerUp = taxonomy[answer.RunnerUp].category
+	}
+	if answer.Class != t.Ruled {
+		v.Guessed = v.Category != Unknown
+		return -1
+	}
+	return winner
 }
 
-// guess asks the model for a second opinion, and abstains if that is the winning rule's too.
-func (c *Classifier) guess(t *trial, winner int32) guess {
-	ruled, score, isStatus := Unknown, float32(0), false
-	if winner >= 0 {
-		r, m := &c.rules[winner], &t.marks[winner]
-		if r.isFinal || m.score >= certainScore || r.hasWording() && t.passages[m.passage].role == roleAside {
-			return guess{}
-		}
-		ruled, score, isStatus = r.Category, m.score, !r.hasWording()
-	}
-	if t.words < leastWords {
-		return guess{}
-	}
-	c.gather(t)
-	model().Update(t.odds, t.features)
-	likeliest := &taxonomy[slices.Index(t.odds, slices.Max(t.odds))]
-	switch {
-	case likeliest.category == ruled,
-		likeliest.disposition == Benign,                                   // that would take a failure out of every rate
-		likeliest.category == Unknown && (isStatus || score >= weakScore): // empty words take nothing from other evidence
-		return guess{}
-	}
-	linear.Softmax(t.odds)
-	least := float32(leastForCategory)
-	if score >= firmScore {
-		if least = leastAgainstFirm; isStatus || likeliest.disposition != ruled.Disposition() {
-			least = leastForReversal
-		}
-	}
-	if probability := slices.Max(t.odds); probability >= least && t.probabilityOf(likeliest.disposition) >= leastForDisposition {
-		return guess{likeliest.category, probability}
-	}
-	return guess{}
-}
-
-func (t *trial) probabilityOf(d Disposition) (sum float32) {
-	for class := range taxonomy {
-		if taxonomy[class].disposition == d {
-			sum += t.odds[class]
-		}
-	}
-	return sum
-}
-
-// gather sets t.features and t.odds from the wording and from the rules that matched it.
-func (c *Classifier) gather(t *trial) {
-	slices.Sort(t.wording)
-	t.wording = slices.Compact(t.wording)
+// prepare matches the rules, sets t.Case from them and from the wording, and returns the best rule or -1.
+func (c *Classifier) prepare(t *trial, e *Evidence) int32 {
+	c.judge(t, e)
+	t.Case = model.Case{Wording: t.Wording[:0], Rules: t.Rules[:0], Words: t.words, Ruled: model.Unknown, Stated: t.stated() != ""}
+	slices.Sort(t.features)
+	t.features = slices.Compact(t.features)
 	// Words that the model never saw dilute the rest, so that strange text gets no confident answer.
-	value := float32(1 / math.Sqrt(float64(len(t.wording))))
-	t.features = t.features[:0]
-	for _, id := range t.wording {
-		t.features = append(t.features, linear.Feature{ID: id, Value: value})
+	value := float32(1 / math.Sqrt(float64(len(t.features))))
+	for _, id := range t.features {
+		t.Wording = append(t.Wording, linear.Feature{ID: id, Value: value})
 	}
-	t.odds = append(t.odds[:0], make([]float32, len(taxonomy))...)
 	for _, i := range t.matched {
 		if r, score := &c.rules[i], t.marks[i].score; r.Category != "" {
-			t.odds[r.class] = max(t.odds[r.class], score*oddsPerPoint)
-			t.features = append(t.features, linear.Feature{ID: r.feature, Value: score * valuePerPoint})
+			t.Scores[r.class] = max(t.Scores[r.class], score*oddsPerPoint)
+			t.Rules = append(t.Rules, linear.Feature{ID: r.feature, Value: score * valuePerPoint})
 		}
 	}
+	winner := c.winner(t)
+	if winner >= 0 {
+		r := &c.rules[winner]
+		t.Ruled, t.ByNumber = r.class, !r.hasWording() && len(r.Status)+len(r.RPCCode) > 0
+		t.Firm = r.isFirm || r.hasWording() && t.passages[t.marks[winner].passage].role == roleAside // which the model does not see
+	}
+	return winner
 }
 
 // isBeyondModel reports a rule that stands whatever the model would say: a user's, a benign one,
@@ -113,4 +85,32 @@ func (r *rule) isBeyondModel() bool {
 	return r.isUsers() || r.Category.Disposition() == Benign || r.Vendor != "" ||
 		len(r.Method)+len(r.HTTPMethod)+len(r.Field) > 0 || r.required&^fromText != 0 ||
 		len(r.Text)+len(r.With) > 0 && len(r.Status)+len(r.RPCCode) > 0
+}
+
+// Case returns what the model is told of a failure. It is for the trainer, and may change in any release.
+func (c *Classifier) Case(e Evidence) model.Case {
+	e = e.bounded()
+	t := c.trials.Get().(*trial)
+	defer c.trials.Put(t)
+	c.prepare(t, &e)
+	known := t.Case
+	known.Wording, known.Rules = slices.Clone(t.Wording), slices.Clone(t.Rules)
+	return known
+}
+
+// ExampleCases returns the examples of the rules that the model may overrule, each with its rule's
+// category as Ruled. It is for the trainer, and may change in any release.
+func (c *Classifier) ExampleCases() []model.Case {
+	var cases []model.Case
+	for i := range c.rules {
+		r := &c.rules[i]
+		for _, example := range r.Examples {
+			if e, err := example.evidence(&r.Rule); err == nil && r.Category != "" && !r.isFirm {
+				known := c.Case(e)
+				known.Ruled = r.class
+				cases = append(cases, known)
+			}
+		}
+	}
+	return cases
 }

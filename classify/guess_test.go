@@ -3,6 +3,8 @@ package classify
 import (
 	"fmt"
 	"testing"
+
+	"github.com/mcp-faultline/faultline/classify/internal/model"
 )
 
 // None of these texts is a lesson.
@@ -14,7 +16,7 @@ func TestTheModelNamesCausesThatNoRuleKnows(t *testing.T) {
 		"We are swamped, try again soon":      Unavailable,
 	} {
 		x := defaults().Explain(Evidence{Error: text})
-		if v := x.Verdict; v.Category != want || v.Basis != BasisText || !v.Guessed || x.Probability < leastForCategory {
+		if v := x.Verdict; v.Category != want || v.Basis != BasisText || !v.Guessed || x.Probability != v.Confidence {
 			t.Errorf("%s: got %s by %s at %v, want %s by the model", text, v.Category, v.Basis, x.Probability, want)
 		}
 	}
@@ -80,5 +82,32 @@ func TestAUsersPhrasesDoNotChangeWhatTheModelReads(t *testing.T) {
 	e := Evidence{Error: "Nobody goes by that nickname"}
 	if got, want := c.Explain(e).Probability, defaults().Explain(e).Probability; got != want || want == 0 {
 		t.Errorf("got the probability %v, want %v", got, want)
+	}
+}
+
+func TestPlainCausesAreSureAndGuessesAreNot(t *testing.T) {
+	if len(taxonomy) != model.Classes || taxonomy[model.Unknown].category != Unknown {
+		t.Fatal("the model's classes are not the taxonomy's")
+	}
+	for _, e := range []Evidence{{}, {HTTPStatus: 429}, {HTTPStatus: 500}, {Error: "connection refused"}, {Error: "Invalid API key"}, {Server: "devspeak", HTTPStatus: 403}} {
+		if v := defaults().Classify(e); !v.Sure() || v.RunnerUp != "" {
+			t.Errorf("%+v: got %+v", e, v)
+		}
+	}
+	if v := defaults().Classify(Evidence{Error: "Nobody goes by that nickname"}); v.Sure() || v.Confidence == 0 || v.RunnerUp == "" || v.RunnerUp == v.Category {
+		t.Errorf("got %+v", v)
+	}
+}
+
+// No rule knows these, and the model learnt their words in English.
+func TestTheModelReadsThroughTheGlossary(t *testing.T) {
+	for text, want := range map[string]Category{
+		"Il manque des fonds sur le compte": PaymentRequired,
+		"Il server è in manutenzione":       Unavailable,
+		"Das Zertifikat ist abgelaufen":     Misconfigured,
+	} {
+		if v := defaults().Classify(Evidence{Error: text}); v.Category != want || !v.Guessed {
+			t.Errorf("%s: got %+v, want %s", text, v, want)
+		}
 	}
 }

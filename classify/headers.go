@@ -21,6 +21,7 @@ const (
 	headerErrorCode
 	headerRequestID
 	headerReplayed
+	headerShouldRetry
 	// Of the rest, only the presence counts.
 	headerIdempotencyKey
 	headerAuthorization
@@ -37,6 +38,9 @@ func headerNamed(name string) header {
 	name = strings.TrimPrefix(strings.ToLower(name), "x-")
 	if strings.HasSuffix(name, "-ratelimit-reset") { // after a vendor's name
 		return headerReset
+	}
+	if strings.HasSuffix(name, "should-retry") || name == "retryable" || name == "retriable" {
+		return headerShouldRetry
 	}
 	switch name {
 	case "date":
@@ -108,6 +112,7 @@ func (f *facts) readHeaders(headers map[string]string) {
 	f.noteWait(values[headerRetryAfter], time.Second, waitHeader)
 	f.noteWait(values[headerReset], time.Second, waitReset)
 	f.noteWait(parameter(values[headerRateLimit], "reset")+parameter(values[headerRateLimit], "t"), time.Second, waitReset)
+	f.readFlag(values[headerShouldRetry], memberRetryable, place{})
 	f.details.RequestID = values[headerRequestID]
 	f.details.IdempotentReplay = values[headerReplayed] == "true"
 	f.signalIf(values[headerRemaining] == "0", signalNoneRemaining)

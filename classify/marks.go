@@ -23,7 +23,7 @@ type marks struct {
 
 func readMarks(object gjson.Result) (m marks) {
 	var buffer [maxKeyBytes]byte
-	var isZero, informs, isEnvelope bool
+	var isZero, informs, isEnvelope, isRefusal bool
 	members := 0
 	for key, value := range object.ForEach {
 		if members++; members == 1 {
@@ -54,12 +54,13 @@ func readMarks(object gjson.Result) (m marks) {
 		case "success", "ok", "successful":
 			m.denied, m.affirmed = isOneOf(value.String(), "false"), isOneOf(value.String(), "true")
 			isZero = value.String() == "0"
-		case "error", "errors", "err", "errortype", "errorcode", "errcode", "errormessage", "errormessages", "fault":
+		case "error", "errors", "err", "errortype", "errorcode", "errcode", "errormessage", "errormessages", "fault", "erro", "errores", "erreur", "fehler":
 			m.hasError = m.hasError || isFilled(value)
-		case "status", "statuscode", "code", "retcode", "resultcode", "infocode":
+		case "status", "stat", "statuscode", "code", "retcode", "resultcode", "infocode":
 			isEnvelope = true
 			m.hasStatus = m.hasStatus || isFailingStatus(value.Float()) || isRPCCode(int(value.Int()))
 			m.statusFailed = m.statusFailed || isOneOf(value.Str, "error", "failed", "fail", "failure")
+			isRefusal = isRefusal || isRefusalCode(value.Str)
 			m.refused = m.refused || isOneOf(value.Str, "rejected", "denied", "declined") || string(name) == "code" && isFailingCode(value)
 			m.hasCode = m.hasCode || string(name) != "status" && isFailingCode(value)
 		case "type", "object":
@@ -83,13 +84,15 @@ func readMarks(object gjson.Result) (m marks) {
 		case "title", "requestid", "timestamp", "path", "instance", "meta", "extensions", "documentationurl", "retryafter":
 		default:
 			// Each vendor has its own: error_class, faultString.
-			m.refused = m.refused || value.Str != "" && (bytes.HasPrefix(name, []byte("error")) || bytes.HasPrefix(name, []byte("fault")))
+			m.refused = m.refused || value.Str != "" && (bytes.HasPrefix(name, []byte("error")) || bytes.HasPrefix(name, []byte("fault")) ||
+				bytes.HasPrefix(name, []byte("fail")) && bytes.Contains(name, []byte("reason")))
 			m.hasOthers = true
 		}
 	}
 	// A record has an "info" too, and a tally has "success": 0.
 	m.hasWording = m.hasWording || informs && (isEnvelope || members == 1)
 	m.denied = m.denied || isZero && m.hasWording && !m.hasOthers
+	m.complains = m.complains || isRefusal && !m.hasID
 	return m
 }
 
@@ -105,6 +108,11 @@ func isFailingStatus(n float64) bool { return n >= 400 && n < 600 || n >= 40000 
 
 func isFailingCode(code gjson.Result) bool {
 	return isFilled(code) && code.Int()/100 != 2 && !isOneOf(code.Str, "ok", "success", "00", "0000")
+}
+
+// isRefusalCode reports a status that is said of a request, and never of a record.
+func isRefusalCode(status string) bool {
+	return isOneOf(status, "over_query_limit", "over_daily_limit", "request_denied", "invalid_request", "rate_limited", "quota_exceeded", "unauthorized")
 }
 
 var complaints = []string{"Error: ", "Error executing ", "Error calling ", "Failed to ", "MCP error ", "An error occurred", "Request failed", "错误：",

@@ -62,6 +62,8 @@ func (f *facts) readMarkup(s string, at place) {
 		case element == "script" || element == "style" || element == "noscript" || element == "key" || element == "hostid":
 		case element == "code" && f.signals&signalHTML == 0:
 			f.add(roleCode, line, at)
+		case flagNamed([]byte(element)) != memberOther:
+			f.readFlag(line, flagNamed([]byte(element)), at)
 		case element == "requestid":
 			f.details.RequestID = line
 		case line != "" && !strings.HasPrefix(line, "at ") && !strings.Contains(text.String(), line):

@@ -26,6 +26,9 @@ const (
 	memberStatus
 	memberField
 
+	memberRetry // a flag, a count or an object
+	memberRetryable
+	memberNotRetryable
 	memberWaitSeconds
 	memberWaitMillis
 	memberReset
@@ -53,7 +56,7 @@ var memberKeys = map[member][]string{
 		"message", "messages", "msg", "errormessage", "errormessages", "errormsg", "errmsg", "errortext", "errorsummary", "errordetail",
 		"statusmessage", "statustext", "usermessage", "developermessage", "longmessage", "displaymessage", "defaultmessage", "faultstring",
 		"description", "summary", "text", "body", "responsebody", "raw", "stderr", "exception", "issue", "info", "cause", "nonfielderrors", "wwwauthenticate",
-		"mensaje", "mensagem", "detalle", "detalles", "descripcion", "titulo", "detalhe", "descricao", "motivo",
+		"mensaje", "mensagem", "detalle", "detalles", "descripcion", "titulo", "detalhe", "descricao", "motivo", "xmotivo", "nachricht", "fehlermeldung", "messaggio",
 	},
 	memberTitle:       {"title"},
 	memberDetail:      {"detail"},
@@ -62,20 +65,25 @@ var memberKeys = map[member][]string{
 	memberData:        {"data", "response", "result"},
 	memberContent:     {"content"},
 	memberAside:       {"hint", "suggestion", "help", "note", "information", "resolution", "warning"},
-	memberError:       {"error", "err", "erro", "fault"},
+	memberError:       {"error", "err", "erro", "erreur", "fehler", "errore", "fault"},
 	memberErrors:      {"errors", "issues", "fielderrors", "validationerrors", "violations", "fieldviolations", "invalidparams", "errores"},
-	memberReason:      {"reason", "errorreason", "blockreason", "finishreason"},
+	memberReason:      {"reason", "errorreason", "failurereason", "failedreason", "failreason", "blockreason", "finishreason"},
 	memberCode: {
 		"code", "errorcode", "errcode", "subcode", "declinecode", "faultcode", "sqlstate", "errno", "codename", "errorname", "errorkey",
-		"errorid", "category", "kind", "tag", "classification", "quotaid", "codigo", "statusdetail",
+		"errorid", "category", "kind", "tag", "classification", "quotaid", "codigo", "failurecode", "statusdetail",
 	},
-	memberType:           {"type", "errortype", "errorclass", "exceptiontype"},
-	memberName:           {"name"},
-	memberStatus:         {"status", "statuscode", "httpstatus", "httpstatuscode", "httpcode", "responsecode", "upstreamstatus"},
-	memberField:          {"path", "loc", "field", "fieldname", "param", "parameter", "pointer", "instancepath", "property"},
-	memberWaitSeconds:    {"retryafter", "retryafterseconds", "retryaftersecs", "retryaftersec", "retrydelay", "retryin", "retryinseconds", "retryat", "waitseconds", "backoffseconds"},
-	memberWaitMillis:     {"retryafterms", "retryaftermillis", "retryaftermilliseconds", "retrydelayms", "retryinms", "waitms"},
-	memberReset:          {"reset", "resetat", "resetsat", "resetin", "resetsin", "resetsinseconds", "resettime", "ratelimitreset", "xratelimitreset"},
+	memberType:         {"type", "errortype", "errorclass", "exceptiontype"},
+	memberName:         {"name"},
+	memberStatus:       {"status", "statuscode", "httpstatus", "httpstatuscode", "httpcode", "responsecode", "upstreamstatus"},
+	memberField:        {"path", "loc", "field", "fieldname", "param", "parameter", "pointer", "instancepath", "property"},
+	memberRetry:        {"retry", "retryinfo", "retryadvice", "retryhint", "retryability"},
+	memberRetryable:    {"safetoretry", "retrysafe", "retryallowed", "allowretry", "retrypossible", "retryrecommended", "mayretry", "retryableerror", "isretryableerror", "temporary", "istemporary", "reintentable"},
+	memberNotRetryable: {"noretry", "donotretry", "dontretry", "shouldnotretry", "permanent", "ispermanent"},
+	memberWaitSeconds: {"retryafter", "retryafterseconds", "retryaftersecs", "retryaftersec", "retrydelay", "retryin", "retryinseconds", "retryat", "waitseconds", "backoffseconds",
+		"retryafters", "retrydelayseconds", "retryaftertime", "tryagainin", "tryagainafter", "cooldownseconds"},
+	memberWaitMillis: {"retryafterms", "retryaftermillis", "retryaftermilliseconds", "retrydelayms", "retryinms", "waitms", "backoffms"},
+	memberReset: {"reset", "resetat", "resetsat", "resetin", "resetsin", "resetsinseconds", "resettime", "ratelimitreset", "xratelimitreset",
+		"resets", "resetafter", "resetinseconds", "resetafterseconds", "resetdate", "resetson", "quotareset", "quotaresetat", "quotaresetsat", "limitresetat", "nextreset", "nextresetat"},
 	memberRequestID:      {"requestid", "xrequestid", "correlationid"},
 	memberScope:          {"requiredscope", "requiredscopes", "missingscopes"},
 	memberAddon:          {"requiredaddon"},
@@ -105,6 +113,8 @@ func memberNamed(key string) member {
 	m, known := membersByKey[string(name)]
 	switch {
 	case known:
+	case flagNamed(name) != memberOther:
+		return flagNamed(name)
 	case bytes.HasSuffix(name, []byte("message")), bytes.HasSuffix(name, []byte("msg")), bytes.HasSuffix(name, []byte("error")):
 		return memberMessage // each vendor has its own: retMsg, sub_msg, originalError
 	case bytes.HasPrefix(name, []byte("err")) && !bytes.HasSuffix(name, []byte("url")) && !bytes.HasSuffix(name, []byte("uri")):

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/mcp-faultline/faultline/classify/internal/phrase"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -60,9 +61,10 @@ func (t *trial) message() string {
 	}
 	var parts [maxMessageParts]*passage
 	n, rank := 0, t.passages[best].rank()
+	outer := t.context(best)
 	for i := range t.passages {
 		p := &t.passages[i]
-		if p.rank() != rank {
+		if p.rank() != rank && i != outer {
 			continue
 		}
 		if at := overlapping(parts[:n], p); at >= 0 {
@@ -77,6 +79,19 @@ func (t *trial) message() string {
 		return tidy(parts[0].text)
 	}
 	return tidy(t.join(parts[:n]))
+}
+
+// context returns the message just before one that is too short to stand alone, such as "Required", or -1.
+func (t *trial) context(inner int) int {
+	if p := &t.passages[inner]; p.role != roleMessage || p.field != "" || phrase.IsSentence(p.text) {
+		return -1
+	}
+	for i := inner - 1; i >= 0; i-- {
+		if p := &t.passages[i]; p.role == roleMessage && !p.vacuous {
+			return i
+		}
+	}
+	return -1
 }
 
 // rank orders passages by how well they serve as the message.

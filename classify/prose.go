@@ -110,7 +110,22 @@ func (f *facts) withoutNoise(s string) string {
 func isRemark(line string) bool {
 	_, found := cutAnyPrefix(line, []string{
 		"For further information visit", "For more information check", "During handling of the above exception",
-		"The above exception was the direct cause", "---",
+		"The above exception was the direct cause", "--- End of",
 	})
-	return found
+	return found || strings.HasPrefix(line, "---") && strings.Trim(line, "-+ 0123456789") == ""
 }
+
+// noteRejectedPaths reads the TypeScript SDK's report on a tool's arguments, in which each line ends in " at " and a path.
+func (f *facts) noteRejectedPaths(s string) {
+	_, report, found := strings.Cut(s, "Invalid arguments for tool ")
+	if !found {
+		return
+	}
+	for line := range strings.Lines(report) {
+		if words := strings.Fields(line); len(words) > 2 && words[len(words)-2] == "at" {
+			f.noteField(indexBrackets.Replace(words[len(words)-1]))
+		}
+	}
+}
+
+var indexBrackets = strings.NewReplacer("[", ".", "]", "")

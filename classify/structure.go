@@ -53,11 +53,16 @@ func (f *facts) readMember(i int, m member, at place, isRoot bool) {
 	case m == memberScope:
 		f.details.RequiredScope, f.signals = f.joined(i, " "), f.signals|signalScopeNamed
 	case n.Kind == loose.Object:
+		if m == memberRetry {
+			f.readRetryObject(i, at)
+		}
 		f.readObject(i, m, at, isRoot)
 	case n.Kind == loose.Array:
 		for item := i + 1; item < f.nodes[i].End; item = f.nodes[item].End {
 			f.readMember(item, m, at, false)
 		}
+	case m == memberRetry, m == memberRetryable, m == memberNotRetryable:
+		f.readFlag(n.Text(), m, at)
 	case m != memberOther && m != memberField:
 		if n.Kind == loose.String || !isNothing(n.Text()) {
 			f.readValue(n.Text(), m, at)
@@ -186,6 +191,7 @@ func (f *facts) readValue(value string, m member, at place) {
 		f.noteWait(value, time.Millisecond, waitField)
 	case memberReset:
 		f.noteWait(value, time.Second, waitReset)
+		f.signalIf(value != "" && value != "0", signalReset)
 	case memberRequestID:
 		f.details.RequestID = value
 	case memberAddon:

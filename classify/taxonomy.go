@@ -211,6 +211,8 @@ func (c Category) index() int {
 	return slices.IndexFunc(taxonomy[:], func(d definition) bool { return d.category == c })
 }
 
+func (c Category) isLimit() bool { return c == RateLimited || c == QuotaExhausted }
+
 // Disposition says whether a retry can help, unless a rule overrules it.
 func (c Category) Disposition() Disposition { return c.definition().disposition }
 

@@ -12,8 +12,9 @@ import (
 type waitSource uint8
 
 const (
-	waitNone  waitSource = iota
-	waitReset            // when a window resets, which many APIs say on every answer
+	waitNone    waitSource = iota
+	waitReset              // when a window resets, which many APIs say on every answer
+	waitImplied            // words such as "available in 5 minutes", which may be about something else
 	waitText
 	waitField
 	waitHeader
@@ -35,15 +36,18 @@ func (f *facts) noteWait(s string, unit time.Duration, source waitSource) {
 	}
 	if seconds, ok := parseWait(s, unit, f.now, f.units); ok && seconds <= longestWait.Seconds() {
 		f.wait, f.waitSource = math.Round(max(seconds, 0)*1000)/1000, source
+	} else if _, isDate := parseDate(s); isDate && f.now.IsZero() && source >= waitText {
+		f.signals |= signalWait | signalToldToWait // of a length that cannot be told
 	}
 }
 
-// stated returns the disposition that the error gives itself, if any.
-func (f *facts) stated() Disposition {
-	if f.waitSource > waitReset {
-		return Retryable
-	}
-	return ""
+// signalWaits sets the signals of the wait, once all the evidence is read.
+func (f *facts) signalWaits() {
+	// A struct's unset field prints as zero.
+	f.signalIf(f.waitSource > waitReset && (f.wait > 0 || f.waitSource != waitField), signalWait)
+	f.signalIf(f.signals&signalWait != 0 && f.waitSource >= waitText, signalToldToWait)
+	isStated := f.waitSource > waitReset || f.waitSource == waitReset && f.signals&signalReset != 0
+	f.signalIf(isStated && f.wait >= time.Hour.Seconds(), signalLongWait)
 }
 
 // parseWait reads the duration, date or epoch at the start of s. A bare number is in the given unit.

@@ -166,6 +166,7 @@ func (p *verdictPrinter) printVerdict(v classify.Verdict) {
 		return
 	}
 	fmt.Fprintf(p.out, "%d. %s (%s; action: %s; owner: %s)\n", p.events, v.Category, v.Disposition, v.Action, v.Owner)
+	p.printLine("confidence", describeConfidence(v))
 	p.printLine("message", v.Message)
 	p.printLine("hint", v.Hint)
 	if v.Status != 0 {
@@ -183,6 +184,13 @@ func (p *verdictPrinter) printVerdict(v classify.Verdict) {
 	p.printLine("request id", v.Details.RequestID)
 }
 
+func describeConfidence(v classify.Verdict) string {
+	if v.Sure() {
+		return fmt.Sprintf("%.0f%%, sure", 100*v.Confidence)
+	}
+	return fmt.Sprintf("%.0f%%, not sure: it may be %s", 100*v.Confidence, v.RunnerUp)
+}
+
 func (p *verdictPrinter) printExplanation(x *classify.Explanation) {
 	p.printLine("template", x.Verdict.Template)
 	p.printLine("fingerprint", x.Verdict.Fingerprint)
@@ -192,8 +200,11 @@ func (p *verdictPrinter) printExplanation(x *classify.Explanation) {
 		p.printLine("found", passage.Role+": "+passage.Text)
 	}
 	p.printLine("signals", strings.Join(x.Signals, ", "))
-	if x.Probability > 0 {
-		p.printLine("won", fmt.Sprintf("%s: the model, with probability %.2f", x.Verdict.Category, x.Probability))
+	if x.Verdict.Stated != "" {
+		p.printLine("stated", "the error itself says that it is "+string(x.Verdict.Stated))
+	}
+	if x.Verdict.Guessed {
+		p.printLine("won", fmt.Sprintf("%s: the model, from the wording", x.Verdict.Category))
 	}
 	for _, rule := range x.Rules {
 		label, text := "matched", fmt.Sprintf("%s %g: %s (%s)", rule.Category, rule.Score, rule.Name, rule.Source)

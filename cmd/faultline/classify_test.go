@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -28,12 +29,13 @@ func TestClassifyPrintsRedactedVerdictsInOrder(t *testing.T) {
 {"error": "HTTP 429 for kim@example.com: retry in 20s"}`)
 	want := `1. ok
 2. rate_limited (retryable; action: wait; owner: account)
+   confidence   9x%, sure
    message      HTTP 429 for [redacted]: retry in 20s
    hint         Wait 20s, then retry.
    status       429
    retry after  20 s
 `
-	if err != nil || got != want {
+	if err != nil || regexp.MustCompile(`9\d%`).ReplaceAllString(got, "9x%") != want {
 		t.Errorf("got %v and\n%s", err, got)
 	}
 }
@@ -62,5 +64,12 @@ func TestClassifyExplainsWithTheUsersRules(t *testing.T) {
 				t.Errorf("got %v and no %q in\n%s", err, want, got)
 			}
 		}
+	}
+}
+
+func TestClassifyGivesTheRunnerUpWhenItIsNotSure(t *testing.T) {
+	got, _, err := runClassify(classifyCmd{Format: "text"}, `{"error": "Nobody goes by that nickname"}`)
+	if err != nil || !strings.Contains(got, "%, not sure: it may be ") {
+		t.Errorf("got %v and\n%s", err, got)
 	}
 }

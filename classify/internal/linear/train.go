@@ -8,15 +8,6 @@ import (
 	"slices"
 )
 
-const (
-	epochs    = 30
-	firstRate = 1.5
-	// decay pulls weights towards zero each epoch, in proportion to the learning rate.
-	decay = 0.015
-	// A feature of fewer samples is more likely chance than cause, and most features are that rare.
-	leastSamples = 5
-)
-
 // A Sample is one text and its class.
 type Sample struct {
 	// Features has each once.
@@ -26,33 +17,66 @@ type Sample struct {
 	Class int
 }
 
-// Train fits weights for Load by stochastic gradient descent. The same samples give the same weights.
-func Train(samples []Sample, classes int) []byte {
-	weights := zeroWeights(samples, classes)
+// A Schedule says how hard to fit.
+type Schedule struct {
+	Epochs int
+	// Rate is the first epoch's learning rate, which then falls evenly.
+	Rate float32
+	// Decay pulls new weights towards zero each epoch, in proportion to the rate.
+	Decay float32
+	// A feature of fewer than LeastSamples is more likely chance than cause, and gets no weights.
+	LeastSamples int
+}
+
+// Weights holds each feature's log-odds for each class.
+type Weights map[uint32][]float32
+
+// Train fits weights by stochastic gradient descent. The same samples give the same weights.
+func Train(samples []Sample, classes int, schedule Schedule) Weights {
+	weights := zeroWeights(samples, classes, schedule.LeastSamples)
+	terms := make([][]term, len(samples))
+	for i, s := range samples {
+		terms[i] = weights.terms(s.Features)
+	}
 	random, errors := rand.New(rand.NewPCG(1, 1)), make([]float32, classes) //nolint:gosec // a fixed order, not a secret
-	for epoch := range epochs {
-		rate := firstRate * float32(epochs-epoch) / epochs
+	for epoch := range schedule.Epochs {
+		rate := schedule.Rate * float32(schedule.Epochs-epoch) / float32(schedule.Epochs)
 		for _, row := range weights {
-			addScaled(row, row, -rate*decay)
+			addScaled(row, row, -rate*schedule.Decay)
 		}
 		for _, i := range random.Perm(len(samples)) {
-			s := &samples[i]
-			copy(errors, s.Prior)
-			for _, f := range s.Features {
-				addScaled(errors, weights[f.ID], f.Value)
+			copy(errors, samples[i].Prior)
+			for _, t := range terms[i] {
+				addScaled(errors, t.row, t.value)
 			}
 			Softmax(errors)
-			errors[s.Class]--
-			for _, f := range s.Features {
-				addScaled(weights[f.ID], errors, -rate*f.Value)
+			errors[samples[i].Class]--
+			for _, t := range terms[i] {
+				addScaled(t.row, errors, -rate*t.value)
 			}
 		}
 	}
-	return encode(weights)
+	return weights
 }
 
-func zeroWeights(samples []Sample, classes int) map[uint32][]float32 {
-	counts, weights := map[uint32]int{}, map[uint32][]float32{}
+// A term is a feature whose weights have been looked up.
+type term struct {
+	row   []float32
+	value float32
+}
+
+func (w Weights) terms(features []Feature) []term {
+	terms := make([]term, 0, len(features))
+	for _, f := range features {
+		if row, known := w[f.ID]; known {
+			terms = append(terms, term{row, f.Value})
+		}
+	}
+	return terms
+}
+
+func zeroWeights(samples []Sample, classes, leastSamples int) Weights {
+	counts, weights := map[uint32]int{}, Weights{}
 	for _, s := range samples {
 		for _, f := range s.Features {
 			if counts[f.ID]++; counts[f.ID] == leastSamples {
@@ -63,21 +87,39 @@ func zeroWeights(samples []Sample, classes int) map[uint32][]float32 {
 	return weights
 }
 
-// addScaled does nothing if either side is the missing row of a rare feature.
 func addScaled(sum, terms []float32, scale float32) {
-	for i := range min(len(sum), len(terms)) {
-		sum[i] += terms[i] * scale
+	sum = sum[:len(terms)]
+	for i, term := range terms {
+		sum[i] += float32(term * scale) // the conversion forbids a fused multiply-add, which rounds differently
 	}
 }
 
-func encode(weights map[uint32][]float32) []byte {
+// Plus returns the sum of two sets of weights.
+func (w Weights) Plus(other Weights) Weights {
+	sum := maps.Clone(w)
+	for id, row := range other {
+		sum[id] = slices.Clone(row)
+		addScaled(sum[id], w[id], 1)
+	}
+	return sum
+}
+
+// leastWeight leaves out the many features that say next to nothing.
+const leastWeight = 0.25
+
+// Encode returns the weights as Load reads them.
+func (w Weights) Encode() []byte {
 	var encoded []byte
-	for _, id := range slices.Sorted(maps.Keys(weights)) {
-		encoded = binary.LittleEndian.AppendUint32(encoded, id)
-		for _, weight := range weights[id] {
-			steps := min(max(math.Round(float64(weight)/weightStep), math.MinInt8), math.MaxInt8)
-			encoded = append(encoded, byte(int8(steps))) //nolint:gosec // stored signed
+	for _, id := range slices.Sorted(maps.Keys(w)) {
+		if max(slices.Max(w[id]), -slices.Min(w[id])) < leastWeight {
+			continue
 		}
+		var row [rowBytes]byte
+		binary.LittleEndian.PutUint32(row[:], id)
+		for class, weight := range w[id] {
+			row[idBytes+class] = byte(min(max(math.Round(float64(weight)/weightStep)+zeroByte, 0), math.MaxUint8))
+		}
+		encoded = append(encoded, row[:]...)
 	}
 	return encoded
 }

@@ -68,6 +68,7 @@ type Matcher struct {
 type term struct {
 	sets      bitset // nil if it is only the start of a longer term
 	hasLonger bool
+	english   []entry // what the glossary says that it means
 }
 
 type edge struct{ term, word symbol }
@@ -200,10 +201,13 @@ func (m *Matcher) Set(alternatives string) (int32, error) {
 	if err != nil || len(terms) == 0 {
 		return -1, err
 	}
-	set := int32(len(m.setsByName))
-	m.setsByName[alternatives] = set
-	m.members = append(m.members, terms)
-	return set, nil
+	return m.newSet(alternatives, terms), nil
+}
+
+func (m *Matcher) newSet(name string, terms []symbol) int32 {
+	set := int32(len(m.members))
+	m.setsByName[name], m.members = set, append(m.members, terms)
+	return set
 }
 
 func (m *Matcher) appendTerms(terms []symbol, wordings, within []string) ([]symbol, error) {

@@ -13,6 +13,7 @@ const (
 	featureStem
 	featureStemPair
 	featureAdvice
+	featureNearStems
 )
 
 // A trail is the words that the next one pairs with.
@@ -35,7 +36,7 @@ func (t *Text) noteWord(e entry) {
 
 // noteClass adds a break or a masked value, which counts only by what it stands next to. A run of one class counts once.
 func (t *Text) noteClass(class symbol) {
-	if class == classNumber { // redaction turns one into the other
+	if class == classNumber || class == classStatus { // redaction turns numbers into ids, and one like 404 may be either
 		class = classID
 	}
 	if id := uint32(class); !t.at.Advice && t.trail.word != id { //nolint:gosec // classes are small

@@ -172,8 +172,8 @@ func wide(s string, i int, r rune, size int) (lexeme, bool) {
 	return lexeme{}, false
 }
 
-// isUnspaced reports kana and ideographs. Their scripts have no spaces, so each is a word.
-func isUnspaced(r rune) bool { return r >= 0x3040 && r <= 0x9fff }
+// isUnspaced reports kana, ideographs and Hangul. No space parts a word from the next, or from its endings, so each is a word.
+func isUnspaced(r rune) bool { return r >= 0x3040 && r <= 0x9fff || r >= 0xac00 && r <= 0xd7a3 }
 
 func quoted(s string, i, size int, closer string) (lexeme, bool) {
 	window := s[:min(len(s), i+maxQuoted)]
@@ -256,7 +256,7 @@ func kindOf(w string, seen shape) kind {
 		return kindID
 	case seen&letter == 0, isQuantity(w), isDate(w):
 		return kindNumber
-	case strings.HasPrefix(w, "HTTP/"):
+	case strings.HasPrefix(w, "HTTP/"), w == "robots.txt":
 		return kindWord
 	case seen&slash != 0 && (seen&dot != 0 || strings.Count(w, "/") > 1):
 		return kindPath

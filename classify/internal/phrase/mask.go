@@ -3,7 +3,7 @@ package phrase
 import "strings"
 
 // AppendMasked appends s with whatever varies between occurrences of one
-// message (numbers, ids, paths, addresses, quoted values) replaced by a
+// message (numbers, ids, paths, addresses, names, quoted values) replaced by a
 // placeholder, and runs of white space by one space.
 func (m *Matcher) AppendMasked(dst []byte, s string) []byte {
 	copied, reported, previous := 0, false, ""
@@ -64,6 +64,9 @@ func placeholder(s string, l lexeme) string {
 		}
 		if l.shape&slash != 0 && !isFixedPair(s[l.start:l.end]) {
 			return "<path>"
+		}
+		if isName(s, l) {
+			return "<value>"
 		}
 	}
 	return ""

@@ -1,6 +1,10 @@
 package phrase
 
-import "strings"
+import (
+	"net/http"
+	"strconv"
+	"strings"
+)
 
 // isReported tells a quoted error, which is evidence, from a quoted value, which the caller chose.
 func isReported(s string, l lexeme, afterReportingWord bool) bool {
@@ -16,7 +20,7 @@ func isReported(s string, l lexeme, afterReportingWord bool) bool {
 	before := s[:l.start]
 	isContent := strings.HasSuffix(before, "text=") || strings.HasSuffix(before, "content=")   // in the repr of a tool's result
 	isWindow := strings.HasSuffix(before, "limit ") && strings.Contains(s[start:end], " per ") // a limit's name, such as 'Reads per minute'
-	return afterReportingWord || isArgument || isContent || isWindow || followsCode(before) || l.start == 0 && l.end == len(s)
+	return afterReportingWord || isArgument || isContent || isWindow || followsCode(before) || followsLabel(before) || startsWithStatus(s[start:end], before) || l.start == 0 && l.end == len(s)
 }
 
 // IsSentence reports text of more than one word, in a script with or without spaces.
@@ -51,4 +55,25 @@ func quotedClass(s string, l lexeme) symbol {
 		return classVariable
 	}
 	return classQuoted
+}
+
+// followsLabel reports what introduces an error's own words: a status or a code in capitals that opens
+// the text, as in 422 "..." and ['NO_ROOM', '...'], or the opening of an Erlang binary.
+func followsLabel(before string) bool {
+	const longestLabel = 48
+	if strings.HasSuffix(before, "<<") {
+		return true
+	}
+	label := strings.Trim(before, `[('": ,`)
+	return len(label) >= len("400") && len(label) <= longestLabel && strings.Trim(label, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == ""
+}
+
+// startsWithStatus reports a status line that is said to be a response, as in: resulted in a `403 Forbidden` response.
+func startsWithStatus(quotation, before string) bool {
+	digits, reason, _ := strings.Cut(quotation, " ")
+	if len(digits) != len("400") || !strings.HasSuffix(before, " a ") {
+		return false
+	}
+	status, _ := strconv.Atoi(digits)
+	return IsFailingStatus(status) && reason == http.StatusText(status)
 }

@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"bytes"
 	"net/http"
 	"strconv"
 	"strings"
@@ -48,7 +49,8 @@ type entry struct {
 // A Token is a word, a masked value or a break.
 type Token struct {
 	word, class symbol
-	span        int32 // how many tokens the class covers
+	stem        uint32 // of a word that is no value
+	span        int32  // how many tokens the class covers
 	// Start and End are byte offsets in the text.
 	Start, End int32
 	// Sentence counts the full stops before the token, and Clause the colons since the last of them.
@@ -80,6 +82,7 @@ type Text struct {
 	setting  bool  // the word being read is part of a setting
 	last     symbol
 	trail    trail
+	near     []uint32 // the stems of the clause so far
 	scan
 }
 
@@ -151,7 +154,7 @@ func (t *Text) add(e entry, class symbol) {
 	switch {
 	case t.setting:
 		t.noteClass(classID)
-	case class == 0, class == classStatus:
+	case class == 0, class == classStatus && (t.reported || t.last == 0): // after a noun, 404 is an id
 		t.noteWord(e)
 	default:
 		t.noteClass(class)
@@ -166,9 +169,12 @@ func (t *Text) add(e entry, class symbol) {
 	}
 	token := t.at
 	token.word, token.class = e.first, class
+	if class == 0 && !t.setting {
+		token.stem = e.stem
+	}
 	t.Tokens = append(t.Tokens, token)
 	if e.second != 0 {
-		token.word = e.second
+		token.word, token.stem = e.second, 0
 		t.Tokens = append(t.Tokens, token)
 	}
 	t.reported, t.quoting, t.last = e.reports, e.reports || t.quoting && token.IsNumber(), token.word
@@ -234,7 +240,7 @@ func (m *Matcher) readWord(t *Text, s string, l lexeme) {
 	}
 	if strings.HasPrefix(w, "HTTP/") {
 		w = "HTTP"
-	} else if l.shape&dot != 0 && !isProtocolPath(w) {
+	} else if l.shape&dot != 0 && !isProtocolPath(w) && w != "robots.txt" {
 		w = w[strings.LastIndexByte(w, '.')+1:]
 		t.at.Start = t.at.End - int32(len(w))
 	}
@@ -321,5 +327,14 @@ func appendFolded(dst []byte, word string) []byte {
 	if n := len(dst); n > 3 && dst[n-1] == 's' && dst[n-2] != 's' {
 		return dst[:n-1]
 	}
+	if n := len(dst); n > 0 && dst[n-1] >= utf8.RuneSelf {
+		return withoutRussianEnding(dst)
+	}
 	return dst
+}
+
+// withoutRussianEnding cuts the vowels by which most forms of a word differ.
+func withoutRussianEnding(word []byte) []byte {
+	const leastBytes = len("ключ")
+	return word[:max(len(bytes.TrimRight(word, "аеиоуыэюяйь")), min(len(word), leastBytes))]
 }

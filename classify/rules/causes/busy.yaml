@@ -23,6 +23,12 @@ rules:
       - <another> git process
       - rejected by callee
       - conflict with recovery
+      - serialization conflict|error|anomaly
+      - transaction .. <cannot> serialized
+      - <cannot> serialize .. transaction
+      - restart|restarting|rerun|retry transaction
+      - lease|mutex|semaphore .. held|taken
+      - <cannot> acquire|obtain .. lease|mutex|semaphore
     code: [EBUSY, ETXTBSY, SQLITE_BUSY, SQLITE_LOCKED, 40P01, 55P03, ER_LOCK_DEADLOCK, ER_LOCK_WAIT_TIMEOUT, ORA-00054, UNABLE_TO_LOCK_ROW, P2034, WriteConflict, TransactionConflict]
     examples: [The table is locked, Lock wait timeout exceeded, The file is being used by another process]
 
@@ -39,6 +45,9 @@ rules:
       - already active run|response
       - while run .. active
       - only one .. can run|running|active .. at time
+      - browser|profile .. already in_use|running
+      - reserved|held|tied_up by .. <working>|in_flight
+      - when|once|after|until it|they|other finish|finishe|complete
     unless: [server|service|system|model (too) busy -processing|handling|with|running]
     examples: [Another import is in progress, Device or resource busy]
 
@@ -58,6 +67,8 @@ rules:
       - still transcoding|uploading|converting|computing
       - not_yet_ready|not_ready_yet ... later|again|retry
       - being submitted|recorded|computed|transcoded|uploaded
+      - editor|project|workspace|server compiling|recompiling|reloading|reindexing
+      - creation|payment|request|operation in_flight
     unless: [<service> still initializing|loading, <timeout>, <connection>|browser|process .. <ended>]
     examples: [The index is still being built, The export is not ready]
 
@@ -73,3 +84,9 @@ rules:
     status: 409
     with: [try again later|shortly, retry later|shortly, in progress, processing, locked, wait]
     examples: [Not now. Try again later.]
+
+  - name: held by calls that are still running
+    category: busy
+    weight: 82
+    text: [<money> .. reserved|held|locked .. <working>]
+    examples: [Your credit is held for jobs in progress]

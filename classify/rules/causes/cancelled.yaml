@@ -11,6 +11,7 @@ rules:
       - user not want|approve|confirm|consent
       - due to user request
       - elicitation|confirmation|approval declined|<cancelled>|rejected
+      - <cancelled>|declined|rejected|denied|aborted|stopped|dismissed by $
     code: [KeyboardInterrupt]
     unless: [request <timeout>, because|due_to|after .. <timeout>|deadline|timer]
     examples: [The user declined the request, Cancelled by the caller]

@@ -15,6 +15,7 @@ rules:
       - file|resource|destination|record|object|key|name|user|table exist $
       - idempotency|idempotent .. different|mismatch|reused|conflict|same_parameter
       - already starred|pinned|following|liked|voted|imported|uploaded
+      - only one .. allowed .. per|for_each
     code: [ResourceInUse, EEXIST, FileExistsError, "23505", 42P07, "42710", ER_DUP_ENTRY, E11000, ORA-00001, P2002, idempotency_error, EntityAlreadyExists]
     examples: [A label with that name already exists, "E11000 duplicate key error collection: shop.users", Username is already taken]
 
@@ -41,7 +42,9 @@ rules:
       - conditional check|request failed
       - condition not met
       - precondition|pre_condition .. not hold
-    unless: [protocol|node|python|api|client|driver version, serialize access]
+      - since ... changed|moved|shifted|modified $|by
+      - price|rate|quote changed|moved
+    unless: [protocol|node|python|api|client|driver version, serialize access, command out of sync]
     examples: [The page was modified by another user since you opened it, ETag mismatch, ConditionalCheckFailedException]
 
   - name: a word for conflict

@@ -49,6 +49,8 @@ rules:
       - response (payload|body) not completed
       - no close frame
       - reconnection|reconnect attempt .. <exceeded>|<spent>
+      - sending half|side closed
+      - connection (unexpectedly) went away
     code: [ERR_HTTP2_STREAM_CANCEL, ERR_HTTP2_STREAM_ERROR, ERR_STREAM_PREMATURE_CLOSE, ERR_EMPTY_RESPONSE, ReadError, RemoteProtocolError, ChunkedEncodingError, NoHttpResponseException, EOFException, EOFError,
       TransferEncodingError, ClientPayloadError, ConnectionClosedError]
     unless: [looking for matching, close tag]

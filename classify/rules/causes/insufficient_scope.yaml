@@ -13,6 +13,8 @@ rules:
       - outside (of) authorized|granted <scope>
       - cannot|not .. with current|granted <scope>
       - appropriate|required|necessary oauth|oauth1|oauth2 .. permission
+      - approve|approval|grant|consent|request|add .. <name>|<quoted> (oauth|access) <scope>
+      - access (^) <required> ... <scope>
     unless: [<scope> parameter|field|argument|must, parameter|field|argument (^) <scope>]
     examples: [The grant has insufficient scopes, "This token is missing the repo scope", missing_scope]
 

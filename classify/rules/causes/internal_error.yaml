@@ -47,6 +47,7 @@ rules:
       - event loop closed|already_running
       - cancel scope
       - task group not initialized
+      - event loop running
     code: [UnboundLocalError, ZeroDivisionError, RecursionError, UnicodeEncodeError]
     examples: ["'list' object has no attribute 'items'"]
 
@@ -72,7 +73,7 @@ rules:
       - assertion|invariant failed|violation
       - segmentation fault
       - stack overflow
-    code: [ClassCastException, ConcurrentModificationException]
+    code: [ORA-00600, ORA-07445, ClassCastException, ConcurrentModificationException]
     examples: ["thread 'main' panicked at src/lib.rs:10:5", java.lang.NullPointerException]
 
   - name: the machine is out of something
@@ -104,9 +105,12 @@ rules:
       - something went wrong on|at end|side
       - internal issue
       - unexpected|inconsistent (internal) state
+      - wrong|failed|broke internally
+      - worker|handler|plugin crashed
+      - crashed .. worker
     examples: [Internal Server Error]
 
-  - {name: unexpected error, category: internal_error, weight: 18, text: [unexpected (system) error|exception, system error], examples: [An unexpected error occurred]}
+  - {name: system error, category: internal_error, weight: 18, text: [unexpected exception, system error], examples: [A system error occurred]}
 
   - name: a stack trace
     category: internal_error
@@ -124,7 +128,7 @@ rules:
       - asgi message
       - offset naive
       - illegal invocation
-      - body .. already read|used|consumed
+      - body (unusable|stream) (^) (body) already read|used|consumed
       - controller|reader|generator already closed|executing|released
       - readable_stream locked
       - same thread
@@ -159,6 +163,9 @@ rules:
       - greenlet
       - inside asyncio loop
       - while flushing
+      - command out of sync
+      - only .. main thread
+      - cannot invoke <quoted> ... null
     examples: [The generator is already executing, The future belongs to a different loop]
 
   - name: it calls itself a bug

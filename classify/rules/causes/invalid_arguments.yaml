@@ -33,6 +33,8 @@ rules:
       - not (valid) <type> $
       - not one_of|of_type|valid_enum -ours
       - invalid literal|enum|cast|datetime|choice|identifier
+      - no|not valid value for|of|as
+      - enum <quoted> <absent>
     code: [EISDIR, ENOTDIR, IsADirectoryError, NotADirectoryError, NumberFormatException, FormatException, ERR_INVALID_ARG_TYPE, invalid_type, 22P02, "22007", "42804", ORA-01722]
     unless: [indices must, undefined not object]
     examples: [rate_limit must be a positive integer, "size: Expected number, received string"]
@@ -64,6 +66,13 @@ rules:
       - exceed grid limit
     code: [EINVAL, ENAMETOOLONG, ERR_INVALID_ARG_VALUE, ERR_INVALID_URL, ZodError, too_small, too_big, BAD_USER_INPUT, "22003", "23502", "23503", "23514"]
     examples: [The timeout must be at most 60, Invalid next page token, 'null value in column "sku" violates not-null constraint']
+
+  # The value between is the caller's.
+  - name: not one of the choices
+    category: invalid_arguments
+    weight: 76
+    text: ["<invalid>|<unknown>|<unsupported> status|state|mode|type|value|option|action ... allowed|valid|accepted|supported value|option|choice"]
+    examples: ["Unknown state: expired. Valid options: new, done"]
 
   - name: wrong set of arguments
     category: invalid_arguments

@@ -44,6 +44,7 @@ rules:
       - unrecognized schema
       - tool name length
       - duplicate tool name
+      - validating <quoted> in metaschema
     examples: ["Invalid schema for function 'search': array items are missing"]
 
   - name: result's fields rejected by the client
@@ -65,6 +66,11 @@ rules:
       - not match any variant .. json_rpc_message|server_result|response
       - non json ~ output|response|stdout
       - stdout .. json
+      - malformed http status|response|version
+      - illegal|invalid|malformed chunk|chunked header|length|encoding
+      - <cannot> <parse> server .. message
+      - sse event .. <unknown>|<unsupported>|<invalid>
+      - <unknown>|<unsupported> sse event
     unless: [end of file, <connection> .. <ended>, <timeout>, <status_line>, stream error, reading body, oauth|token response, upstream|proxy|gateway .. <invalid> response|content,
       <invalid>|unexpected .. response (code|status) (^) <status>, <invalid>|unexpected .. response ... status|http|code (^) <status>]
     examples: [Failed to parse the server's response]

@@ -29,8 +29,11 @@ rules:
       - previously <state>
       - while in recovery
       - transition (<quoted>) not_available|not_possible
+      - since|because|as|while status|state <name>|<quoted>|<state>
+      - only .. while|when .. status|state
+      - transaction aborted ... ignored|skipped
     code: [FAILED_PRECONDITION, 25P02, is_archived]
-    unless: [file already closed, <connection> ~ <state>, <invalid>|current|in status (^) <status>, client closed]
+    unless: [file already closed, <connection> ~ <state>, <invalid>|current|in status (^) <status>, client closed, one of, allowed|valid value|option, <cannot> connect]
     examples:
       - Cannot edit an archived board
       - This invoice has already been paid
@@ -70,6 +73,7 @@ rules:
       - repository empty
       - nothing to commit|undo|redo
       - stale snapshot
+      - no <record>|editor|scene|workbook|presentation <prepared>
     unless: [<authentication>|authenticate|<credential>, <variable>, no|not connection|connected, install, <connection> <ended>]
     examples: [Open a workbook first, No document is open, The file has not been read yet]
 
@@ -95,6 +99,9 @@ rules:
       - waiting to start
       - precondition check failed
       - context incorrect
+      - quote|offer|coupon|voucher|invitation|invite|reservation|auction|promotion|poll|survey|checkout expired|ended|closed
+      - account|wallet|card|fund frozen
+      - market|trading|sale|registration|booking|voting closed|halted|suspended|disabled
     examples: [The conversation is closed, Element is not visible, Item is out of stock]
 
   - {name: stopped under a 409, category: invalid_state, weight: 66, status: 409, text: [not running|started], examples: [Worker 7 is not running]}

@@ -9,7 +9,7 @@ rules:
       - <credential> .. found|<missing> in configuration|environment
       - <credential>|oauth .. file .. <absent>
       - not (properly|correctly) configured|set_up -to
-      - no .. configured
+      - no -fallback .. configured
       - please configure
       - <cannot> locate|load|find|determine .. credential
       - key error ^ <variable>
@@ -55,7 +55,7 @@ rules:
     weight: 80
     text:
       - program|executable|interpreter|binary .. <absent>|<missing>
-      - <program_name>|command (^) (executable|binary|command|cli|distribution) (<quoted>|<path>) <absent>|not_available
+      - -parent|child|target|source|root|start|end <program_name>|command (^) (executable|binary|command|cli|distribution) (<quoted>|<path>) <absent>|not_available
       - <program_name>|command (executable|binary|command|cli) (<quoted>|<path>) <missing> $|from|on|in
       - <cannot> find|locate|run|execute|determine <program_name>|executable|binary|installation -with|by|id|script
       - <cannot> spawn|launch $|<program_name>|<program>|<quoted>|<path>|process|server|mcp|browser|child|stdio
@@ -173,6 +173,7 @@ rules:
       - host key verification
       - not support authentication protocol
       - not support ssl|tls
+      - https client .. http response
     code: [EPROTO, ERR_SSL_PROTOCOL_ERROR, SSLHandshakeException]
     unless: [<timeout>, eof, connection reset|closed, bad record mac]
     examples: [The certificate is self-signed, "x509: certificate signed by unknown authority"]
@@ -234,6 +235,7 @@ rules:
       - authorization_server metadata .. <down>|<missing>|<absent>
       - invalid request origin
       - client_id metadata
+      - only .. redirect_uri|redirect_url
     code: [AADSTS700016, AADSTS50011, AADSTS90002, AADSTS50194, AADSTS500011]
     examples: [redirect_uri_mismatch, Invalid Origin header]
 
@@ -312,3 +314,19 @@ rules:
     with: [check|verify|correct|fix|update <variable>]
     when: no_status
     examples: ["The vault does not exist. Check NOTES_VAULT_PATH."]
+
+  - name: no MCP endpoint at that address
+    category: misconfigured
+    weight: 72
+    status: 404
+    text: [<cannot>|error connect|reconnect|connecting]
+    when: client_side
+    unless: [session]
+    examples: ["Failed to connect to notes: HTTP 404"]
+
+  - name: a validator's report on the configuration
+    category: misconfigured
+    weight: 90
+    text: [^ <invalid> (server) configuration $, ^ configuration (validation) <failed> $]
+    when: field_errors
+    examples: ['Invalid configuration: [{"path": ["port"], "code": "invalid_type", "message": "Required"}]']

@@ -15,7 +15,7 @@ rules:
   - name: missing, or hidden from the caller
     category: not_found
     weight: 72
-    text: ["<absent> or .. <permission>|access|accessible|authorized|shared|private|inaccessible"]
+    text: ["<absent> or .. <permission>|access|accessible|authorized|shared|private|inaccessible", either no ... exist or]
     unless: [<credential>]
     examples: [The board does not exist or you lack the permission to view it]
 
@@ -86,3 +86,10 @@ rules:
     when: no_status
     unless: [<credential>, <argument_name>]
     examples: [Branch fix/rate-limit not found]
+
+  # The query that follows is the caller's.
+  - name: a search that found nothing
+    category: not_found
+    weight: 80
+    text: ["^ no result|match|matche|hit (found) for (search|query|term|keyword) ^"]
+    examples: ["No matches for: access denied"]

@@ -37,7 +37,7 @@ rules:
     weight: 76
     text:
       - payment|card|charge .. declined|refused|overdue|past_due
-      - payment|billing (method|verification|settlement) failed|failure|issue|problem|error|rejected
+      - payment|billing method|verification|settlement failed|failure|issue|problem|error|rejected
       - past_due|overdue|unpaid|arrear|arrearage|delinquent|non_payment|nonpayment|outstanding_balance|outstanding_invoice
       - billing .. <disabled>|<unset>|<required>|closed|enabled
       - enable|set_up|activate|<needs> billing
@@ -66,6 +66,9 @@ rules:
     when: not wait
     examples: [{http_status: 429, error: "Quota exceeded. Review your billing settings."}]
 
+  # A heading, which yields to the cause that follows.
+  - {name: payment failed, category: payment_required, weight: 67, text: [payment|billing failed|failure|issue|problem|error|rejected], examples: [The last payment failed]}
+
   - name: payment required
     category: payment_required
     weight: 60
@@ -73,4 +76,4 @@ rules:
     examples: [Payment Required]
 
   # Under a 402, only a limit that names its window is one that resets.
-  - {name: limit under a 402, category: payment_required, weight: 74, status: 402, text: [<limit>], examples: [Quota exceeded]}
+  - {name: limit under a 402, category: payment_required, weight: 74, status: 402, text: [<limit>], unless: [<long_window>], examples: [Quota exceeded]}

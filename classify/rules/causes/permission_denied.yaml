@@ -35,6 +35,9 @@ rules:
       - permission|access check <failed>
       - topic|group|cluster authorization <failed>
       - need (to) (write|writer|read|reader|edit|editor|owner) access to
+      - banned from
+      - permission deny
+      - access to .. resource .. not_allowed
     code: [SecurityException, EACCES, EPERM, "42501", ORA-01031, ER_TABLEACCESS_DENIED_ERROR, ER_DBACCESS_DENIED_ERROR, NOPERM, AuthorizationFailed, restricted_resource, not_in_channel,
       restricted_action, Authorization_RequestDenied, AADSTS50105, AADSTS90094, API_KEY_SERVICE_BLOCKED]
     unless: [publickey]
@@ -63,6 +66,7 @@ rules:
     text:
       - account|organization|user|tenant (<quoted>|<id>|<name>) (temporarily|permanently) <disabled>|banned|blocked|locked|restricted $|from|by|for|due|because|or|and|after|until
       - not_available|not_enabled for|to partner|account|user|client|application|app
+      - access disabled|revoked|suspended|withdrawn
     unless: [payment|billing|unpaid|overdue|<plan>]
     examples: [This account has been suspended]
 

@@ -1,4 +1,7 @@
 ideas:
+  # What an account holds, and keeps holding until it deletes one.
+  holding: [seat, project, member, user, workspace, site, board, app, webhook, agent, domain, integration, license, collaborator, repository, repositorie, team,
+    contact, device, storage, disk, disk space, storage space, mailbox, database, environment, subscriber, automation, dashboard, channel, monitor]
   licensed: [plan, tier, subscription, license, edition, add on, addon]
   excluded: [not available, unavailable, not included, <unsupported>, not enabled, not allowed, not permitted, disabled, not part, not offered, no access, not access]
 rules:
@@ -18,6 +21,8 @@ rules:
       - account|organization|workspace|portal|team not|no access .. feature
       - api|feature disabled|not_enabled for org|organization|edition
       - <unsupported> .. with|for|on .. free|personal|consumer account
+      - on|in|with|under .. <licensed> .. not_available|unavailable|not_included
+      - <licensed> .. endpoint|feature disabled
     unless: [<short_window>, rate limit, <money> ~ <lacking>|<spent>, plan mode]
     code: [function_access_restricted]
     examples: [Audit logs are not available on the Starter plan, Your tier does not cover exports]
@@ -80,3 +85,23 @@ rules:
     weight: 42
     text: [upgrade .. <plan>|<paid>|account, subscribe to, must enabled for, feature .. not_available|not_enabled|unavailable|disabled]
     examples: [Please upgrade your plan]
+
+  # A cap on things, unlike one on calls, does not reset.
+  - name: a cap that never resets
+    category: plan_restricted
+    weight: 75
+    text:
+      - seat|storage|disk|mailbox|member|license|collaborator|contact|device (space) <limit> ~ <exceeded>|<spent>|full
+      - seat|storage|project|member|workspace|site|board|collaborator limit|cap ~ <exceeded>
+      - <exceeded> (maximum) <limit> (number) of (<number>) (active|free|private) <holding>
+      - maximum (number) of (<number>) (active|free|private) <holding> .. <exceeded>
+      - <spent>|no|no_more|all (of) (<number>) (available|free) seat|license_seat
+      - <spent>|<lacking> (of) (<number>) storage
+      - all <number> <holding> used|taken|assigned|in_use
+      - <number> of <number> <holding> used|taken|assigned|in_use
+      - already (maximum) (of) <number> <holding>
+      - <plan>|account .. at_most|up_to|only|limited_to|maximum_of <number> <holding>
+      - storage|mailbox full
+    when: [not wait, not reset]
+    unless: [<long_window>, <short_window>, <rate_limit>, concurrent|simultaneous|connection, per request|call|query|batch|page, reset|renew, no space left]
+    examples: [Member limit reached, The team has used up its 10 seats, Your mailbox is full]

@@ -25,6 +25,11 @@ rules:
       - flagged for|as .. risk|abuse|spam|violation|unsafe
       - matching .. data_policy|guardrail
       - admission (webhook|controller|policy) .. denied|rejected
+      - policy .. not approve|approved|authorize
+      - not approved|authorized|allowed|permitted by .. policy|guardrail
+      - sanction|compliance|fraud|aml screening|check|list
+      - opt_out|suppression|do_not_call|do_not_contact list
+      - opted out
     unless: [row level security, identity based|policy, resource based policy, explicit deny, password policy]
     examples: [The call was blocked by a gateway policy, "mcpGuardrails rejected: card number in arguments"]
 
@@ -61,6 +66,7 @@ rules:
       - user location <unsupported>
       - resolve|resolved .. non_public|non_routable|link_local
       - territory|country|region .. <unsupported> $
+      - access to <destination> <denied>
     unless: [allowed value|option|type, must one of, request weight]
     examples: [That domain is not on the allowlist, "Command 'rm' is not allowed"]
 
@@ -119,3 +125,5 @@ rules:
       - tool .. disabled ... to enable|allow|guard|protect
       - tool .. disabled by|in .. <policy>|configuration|default|operator
     examples: [The shell tool is disabled. To enable it start with the flag.]
+
+  - {name: blocked under a 403, category: policy_blocked, weight: 60, status: 403, text: [request|call|traffic blocked], unless: [<rate_limit>, <permission>], examples: [Your request was blocked]}

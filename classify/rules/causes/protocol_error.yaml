@@ -30,7 +30,6 @@ rules:
     weight: 82
     text:
       - protocol_version|protocol_revision|mcp_version ~ <unsupported>|<invalid>|<missing>|<unknown>|<required>|mismatch|incompatible|not_available|not_accepted
-      - version_negotiation ~ <failed>|exhausted
       - no .. version .. client|server support
     unless: [ssl|tls|tlsv1]
     examples: [Unsupported protocol version 2019-01-01]
@@ -141,3 +140,6 @@ rules:
 
   - {name: JSON-RPC's invalid request, category: protocol_error, weight: 50, rpc_code: -32600, text: [^ invalid request $], examples: [Invalid Request]}
   - {name: JSON-RPC's own words, category: protocol_error, weight: 42, text: [^ parse error $, not implemented, cannot parse message, protocol violation], examples: [Parse error]}
+
+  # Clients begin so whatever stopped the first request, and must yield to the cause that follows.
+  - {name: negotiation failed, category: protocol_error, weight: 48, text: [version_negotiation ~ <failed>|exhausted], examples: [Version negotiation failed]}

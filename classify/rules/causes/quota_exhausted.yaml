@@ -19,6 +19,12 @@ rules:
       - <limit>|<money> ... reset|renew|refresh|replenish .. <long_window>
       - used|no_more|no_remaining ... free ... month|today|week
       - come_back|try_again tomorrow|next_month
+      - only|allow|allowed|get|limited_to|include|maximum_of|at_most <number> .. per_hour|per_day|per_week|per_month
+      - only|allow|allowed|get|limited_to|include <number> <requests>|export|lookup|search|email|credit hour|day|week|month
+      - <number> of <number> .. today|week|month
+      - today .. <limit> .. <exceeded>|<spent>
+      - <limit> .. <exceeded> ... hourly|daily|weekly|monthly
+      - monthly|daily|hourly request|call|token count
     unless: [spend|spending|budget|billing (hard) <limit>|<exceeded>, date|time range, <too_big>, out of range]
     examples:
       - Daily limit reached
@@ -38,7 +44,7 @@ rules:
     category: quota_exhausted
     weight: 86
     text: ["<exceeded>|<spent>|<lacking> ~ <limit>|<money>"]
-    with: [reset|renew .. <long_window>|<month>|on, reset (at) <number> am|pm]
+    with: [<lifts> .. <long_window>|<month>|on, reset (at) <number> am|pm]
     unless: [<short_window>, rate limit]
     when: not wait
     examples: ["You are out of credits. They renew next month."]
@@ -61,13 +67,13 @@ rules:
       - free|plan|trial (tier|usage) limit ~ <exceeded>
       - <exceeded> ... limit for|of|on .. plan|tier|seat|subscription
       - <spent>|<exceeded> .. free request|call|search|query|generation|message|usage|trial
-    unless: [number of, concurrent|concurrency, per request, memory|cpu, disk|storage, rate limit exceeded for plan]
+    unless: [number of, concurrent|concurrency, per request, memory|cpu, disk|storage, <number> of <number> <holding>, rate limit exceeded for plan]
     examples: [Quota exceeded, You have reached your usage limit]
 
   - name: free allowance spent
     category: quota_exhausted
     weight: 70
-    text: [free tier|allowance .. <spent>, <spent> .. capacity on|for, total request|call limit, allowance|quota renew|reset|refresh on|at|next, storage|disk quota .. <exceeded>|full, <spent> (of) free search|lookup|request|call|use]
+    text: [free tier|allowance .. <spent>, <spent> .. capacity on|for, total request|call limit, allowance|quota renew|reset|refresh on|at|next, <spent> (of) free search|lookup|request|call|use]
     examples: [The free tier for this month is used up, You have used up your capacity for this model]
 
   - {name: some allowance reached, category: quota_exhausted, weight: 30, text: ["reached|hit .. limit $|for", limit reached], examples: [You have hit your limit]}

@@ -1,6 +1,6 @@
 ideas:
   rate_limit: [rate limit, rate limited, rate limiting, rate limiter, rate exceeded, request rate, throttled, throttling, throttle, slow down, slowdown, flood wait,
-    too frequent, too frequently, too fast, too quickly, too often, spike arrest]
+    flood control, flood prevention, flood protection, flood limit, by flood, flooding, too frequent, too frequently, too fast, too quickly, too often, spike arrest]
 rules:
   - name: too many requests
     category: rate_limited
@@ -25,6 +25,8 @@ rules:
       - <too_many> ... wait before
       - trigger|triggered frequency limit
       - only request .. after <number> <time_unit>
+      - ^ frequent query|request|call|access|operation
+      - call|request|query frequency .. <number>
     code: [OVER_QUERY_LIMIT]
     examples: [Rate limit exceeded, You are sending messages too quickly, ThrottlingException, Maximum concurrent renders reached]
 

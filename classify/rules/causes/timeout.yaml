@@ -39,6 +39,7 @@ rules:
       - took|taking more_than <number> <time_unit>
       - not complete|finish .. after .. attempt|poll|<time_unit>
       - inactivity|idle limit
+      - not acquired|received|answered|ready in time
     code: [WSAETIMEDOUT]
     examples: [The agent did not respond within 60 seconds, context deadline exceeded]
 

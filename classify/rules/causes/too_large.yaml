@@ -24,6 +24,8 @@ rules:
       - in allotted memory
       - range|period|window .. too_wide|too_broad
       - <number> <size_unit> long ... maximum|limit
+      - limited to <number> character|byte|kb|mb|gb|word
+      - <number> <size_unit> .. maximum <number>
     code: [EFBIG, E2BIG, EMSGSIZE, ERR_STRING_TOO_LONG, ERR_CHILD_PROCESS_STDIO_MAXBUFFER, string_above_max_length, LimitOverrunError, "54000"]
     unless: [took|take|taking|waited|ran|running|idle (for) too_long|longer_than, server time, clock, too big ^ expected number, name too long, <short_window>, <long_window> .. <limit>]
     examples:
@@ -41,7 +43,7 @@ rules:
     category: too_large
     weight: 72
     text:
-      - <too_many> token|byte|row|result|item|record|character|file|document|page|element|series|point|bucket|image|id|field|column|data
+      - <too_many> (dml|query|result|input) token|byte|row|result|item|record|character|file|document|page|element|series|point|bucket|image|id|field|column|data
       - too much data|text|content
       - query .. complexity|too_complex|too_expensive|too_deep
       - returned more than <number>

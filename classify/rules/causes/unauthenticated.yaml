@@ -26,6 +26,9 @@ rules:
       - not enough segment
       - <invalid>|<missing> secret $
       - api_key format .. <unknown>
+      - <invalid>|<missing> or <invalid>|<missing>|<expired> key
+      - session not valid for
+      - authorization header .. <invalid>
     code: [unauthorized_client, account_inactive, InvalidClientTokenId, UnrecognizedClient, 28P01, "28000", ER_ACCESS_DENIED_ERROR, ORA-01017, WRONGPASS, E401,
       AADSTS700082, AADSTS7000215, AADSTS50173, AADSTS50076, JsonWebTokenError,
       AADSTS50020, AADSTS50126, AADSTS50058, AADSTS50079, AADSTS70008, AADSTS70043, AADSTS7000222, AADSTS54005]

@@ -47,6 +47,9 @@ rules:
       - maximum .. connection reached|exceeded
       - unable_to handle|serve|service request
       - no working|usable|reachable .. <replica>
+      - <cannot> get|acquire|obtain pool|pooled connection
+      - <cannot>|not accept|accepting (new|more) task|request|work|job
+      - no new task|request|work|job .. accepted
     code: ["53300", CLUSTERDOWN]
     examples: [The engine is overloaded, Circuit breaker is open, "sorry, too many clients already"]
 
@@ -60,7 +63,7 @@ rules:
       - maintenance mode
       - shutdown|failover|restart|maintenance in_progress
       - quiesce|quiescing|draining
-      - loading dataset in memory
+      - loading|reading dataset in|into memory
       - resuming|waking ... paused|sleep|suspended
     code: [57P03, ORA-12514, ORA-12528, ORA-01033, DatabaseResuming]
     examples: [The database system is starting up, Down for maintenance]
@@ -83,7 +86,6 @@ rules:
       - <cannot> acquire client|connection
       - ^ unavailable $
       - topology|pool closed|destroyed|cleared
-      - no leader|primary|quorum
       - server|service|daemon|bridge not (yet) started|up|listening
       - no .. listening
       - not accepting (new) connection|traffic
@@ -113,6 +115,7 @@ rules:
       - maximum retrie exceeded
       - outage
       - <cannot> attach|communicate|talk to|with .. <service>
+      - <cannot> establish|open .. tunnel
     examples: [Unable to connect to the database, fetch failed]
 
   # This TypeError is the network's, not a bug.
@@ -123,3 +126,20 @@ rules:
     weight: 20
     text: [try_again|retry later|shortly, temporary|transient <failed>|issue]
     examples: [Please try again later]
+
+  - name: a cluster between leaders
+    category: unavailable
+    weight: 72
+    text:
+      - not|no_longer|no (current|active|writable|elected) leader|primary|master -key|email|address|account|contact|branch|calendar|column|domain|password|data
+      - node|broker|server|replica|member no_longer|not lead
+      - leader|primary|master ~ election|elected|stepped_down|stepping_down|not_available|unavailable|changed|unknown|lost
+      - <lacking>|no|lost|without|<cannot> (reach|achieve) quorum
+      - quorum lost|not_reached|not_met|unavailable
+      - replica|follower|standby|secondary|shard .. catching_up|lagging|behind|recovering|not_ready|unavailable|not_available|rebalancing|relocating
+      - <lacking> (in_sync) replica
+      - during|after failover
+      - failing over
+    unless: [primary key]
+    code: [NOT_LEADER_FOR_PARTITION, NOT_LEADER_OR_FOLLOWER, NotPrimaryNoSecondaryOk, MASTERDOWN, TRYAGAIN]
+    examples: [The cluster has no leader, The standby is still catching up, Not enough replicas]

@@ -3,6 +3,7 @@ rules:
     category: upstream_error
     weight: 56
     text: [bad gateway, upstream|proxy|gateway ... <invalid> response|content]
+    unless: [400|401|402|403|404|409|413|422|429]
     examples: [Bad Gateway]
 
   - name: a service behind it failed

@@ -37,12 +37,21 @@ statuses:
   - get|post|put|patch|delete <url> ^ <status>
   - -<record> <status> ^ <reason_phrase>
 waits:
-  - <retry> (^) <number> <time_unit>
-  - <retry> .. <in> (about|approximately|around|at_least) <number>
+  - <retry> (^) <number> <time_unit> -<exceeded>|elapsed|<timeout>|<too_big>|<invalid>|out
+  - <retry> (request|call|it|later|again|operation) <in> (about|approximately|around|at_least) <number>
+  - wait|back_off|pause (for|another) (about|approximately|around|at_least) <number> <time_unit> $|before|and|then|to|or
+  - send|submit|repeat|call|resend .. again after|in <number> <time_unit>
   - retry_after (^) <number>
   - retry_after ... <number> <month> <number> <number> gmt
-  - can|may .. after|in <number> <time_unit>
   - try after|in <number>
+  - limit|quota|allowance|window|cap|it <lifts> in|after|at (about|approximately|around) <number>
+implied_waits:
+  - <retry>|retrying|backoff|retry_delay|cooldown|<lifts>|availability (^) <number> <time_unit>
+  - <retry>|retrying|backoff|retry_delay|cooldown|<lifts>|availability .. <in> (about|approximately|around|at_least) <number>
+  - wait|blocked|banned|locked|throttled|limited|cooldown .. for|another|within <number> <time_unit>
+  - available|next_request .. in|after|at|once <number> <time_unit>
+  - available again|in|after|at (in|after|at) <number>
+  - can|may .. after|in <number> <time_unit>
   - wait|cooldown|delay|remaining_period of <number> <time_unit>
 attempts:
   - failed_to|unable_to get|list|fetch|check|set|update|retrieve|resolve|create|delete|read|load|configure|search|query
@@ -53,11 +62,12 @@ demands:
 ideas:
   # Words that name no cause, however many of them there are.
   vacuous: [^, <quoted>, <name>, <id>, <number>, error, failed, failure, tool, call, calling, execution, execute, executing, invoking, invocation,
-    returned, result, occurred, unknown, mcp, request, true, exception, while, during, with, to, in]
+    returned, result, occurred, unknown, mcp, request, true, exception, while, during, with, to, in,
+    unexpected, something went wrong]
   status_word: [http, status, status code, statuscode, code, error, returned, returning, answered, answered with, replied with, gave, responded, responded with, replied, failed with,
     failed, got, received, response, rejected with, api, http error]
   status_subject: [request, rate, quota, resource, invalid, insufficient, missing, no, page, model, too, exceeded, access, permission, server,
-    upstream, prompt, key, api, credit, user, provider, incorrect, authentication, validation]
+    upstream, prompt, key, api, credit, user, provider, incorrect, authentication, validation, failed, unable]
   reason_phrase: [bad request, unauthorized, payment required, forbidden, not found, method not allowed, not acceptable, request timeout, conflict, gone,
     precondition failed, payload too large, content too large, request entity too large, request too large, unsupported media type, unprocessable, locked,
     too many requests, internal server error, internal error, not implemented, bad gateway, service unavailable, service temporarily unavailable,
@@ -70,8 +80,9 @@ ideas:
   counted: [<time_unit>, <size_unit>, item, row, record, result, file, request, error, credit, line, of]
   size_unit: [tb, line, byte, kb, mb, gb, kib, mib, gib, kilobyte, megabyte, gigabyte, token, character, char, pixel, px, word]
   month: [jan, feb, mar, apr, may, jun, jul, aug, sep, oct, nov, dec]
-  retry: [retry, try again, wait, wait for, retrying, back off, backoff, retry delay, cooldown, available again, available, reset, resume, replenished, refilled, renewed, renew, availability, blocked, come back]
-  in: [in, after, at, for, until, within, another]
+  retry: [retry, try again, wait, back off, come back]
+  lifts: [reset, resume, replenished, replenishe, refill, refilled, renewed, renew, lift, lifted, refreshe, reopen]
+  in: [in, after, at, until]
 
   absent: [cannot found, cannot located, not found, not exist, no longer exist, nonexistent, non existent, inexistent, not located,
     non existing, cannot find any, not resolve to, not existing, nonexisting]

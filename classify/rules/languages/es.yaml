@@ -8,12 +8,16 @@ units:
   1m: [minuto, minutos]
   1h: [hora, horas]
   24h: [día, días, dia, dias]
+waits:
+  - <retry> nuevo|nuevamente|novamente|otra_vez <in> <number> <time_unit>
+  - -tiempo espera <number> <time_unit>
 
 ideas:
   vacuous: [herramienta, ejecutar, ocurrió, falló, desconocido]
   status_word: [estado, código, devolvió, respondió, respondió con]
   size_unit: [caracteres]
-  retry: [reintenta, reintente, reintentar, reinténtalo, intenta, intente, inténtalo, inténtelo, intentarlo, intentar, espera, espere, esperar, restablece, reinicia]
+  retry: [reintenta, reintente, reintentar, reinténtalo, intenta, intente, inténtalo, inténtelo, intentarlo, intentar, espere, esperar]
+  lifts: [restablece, reinicia, renueva]
   in: [en, tras, después, dentro]
   absent: [no encontrado, no encontrada, no encontró, no encontraron, no encuentra, no existe, no existen, inexistente, no encontramos, no pudo encontrar, no puede encontrar]
   cannot: [no pudo, no puede, no pueden, no posible, imposible, no pudimos, no podido]
@@ -28,7 +32,7 @@ ideas:
   exceeded: [excedido, excedida, excede, excedió, excediste, superado, superada, supera, superó, superaste, alcanzado, alcanzada, alcanzó, alcanzaste, sobrepasado]
   spent: [agotado, agotada, agotó, agotaron, agotaste, consumido, acabaron, acabó]
   lacking: [insuficiente, carece]
-  denied: [denegado, denegada, prohibido, prohibida, no permitido, no permitida, rechazado, rechazada]
+  denied: [denegado, denegada, prohibido, prohibida, no permitido, no permitida, rechazado, rechazada, declinado, declinada]
   blocked: [bloqueado, bloqueada, bloqueó]
   disabled: [deshabilitado, deshabilitada, desactivado, desactivada, suspendido, suspendida, inactivo, inactiva]
   too_big: [demasiado grande, demasiado largo, demasiado larga, muy grande, demasiado pesado]
@@ -80,7 +84,7 @@ rules:
   - name: ya existe
     category: conflict
     weight: 66
-    text: [ya existe|existen|registrado|registrada|en_uso, duplicado|duplicada, modificado|modificada .. por_otro|por_otra|desde, conflicto de versión|versiones]
+    text: [ya existe|existen|existente|registrado|registrada|informado|informada|creado|creada|utilizado|utilizada|en_uso, duplicado|duplicada, modificado|modificada .. por_otro|por_otra|desde, conflicto de versión|versiones]
     examples: [Ya existe un contacto con ese correo, El documento fue modificado por otro usuario]
   - name: estado incompatible
     category: invalid_state
@@ -111,7 +115,7 @@ rules:
   - name: sin saldo
     category: payment_required
     weight: 78
-    text: [sin <money>, no tiene|tienes|quedan|queda|hay .. <money>, crédito|saldo|fondo|presupuesto ~ <exceeded>, pago|tarjeta .. <required>|rechazado|rechazada|vencido|pendiente|fallido, falta de pago, recarga, <plan> .. <expired>]
+    text: [sin <money>, no tiene|tienes|quedan|queda|hay .. <money>, crédito|saldo|fondo|presupuesto ~ <exceeded>, pago|tarjeta .. <required>|<denied>|vencida|vencido|pendiente|fallido, falta de pago, recarga, insuficiencia <money>, suscripción|licencia|trial|prueba|periodo_prueba .. expirado|expirada|expiró|caducado|caducada|vencido|vencida]
     examples: [Te has quedado sin créditos, Tu suscripción ha vencido]
   - name: cuota agotada
     category: quota_exhausted
@@ -119,7 +123,7 @@ rules:
     text: [<limit> .. diario|diaria|mensual|mensuales|semanal|por_hora|por_día|por_mes|hoy]
     examples: [Alcanzaste el límite diario de mensajes]
   - {name: bloqueado por una regla, category: policy_blocked, weight: 76, text: [<blocked>|<denied> por .. <policy>, infringe|viola .. política, modo solo lectura, no .. <allow_list>], examples: [Bloqueado por la política de seguridad]}
-  - {name: mal configurado, category: misconfigured, weight: 76, text: [no configurado|configurada, <missing> .. variable_entorno, no instalado|instalada, no reconoce como comando, <absent> programa|módulo|comando|ejecutable], examples: [La integración no está configurada]}
+  - {name: mal configurado, category: misconfigured, weight: 76, text: [no (tiene|hay) configurado|configurada, <missing> .. variable_entorno, no instalado|instalada, no reconoce como comando, <absent> programa|módulo|comando|ejecutable], examples: [La integración no está configurada]}
   - {name: en uso, category: busy, weight: 74, text: [<blocked> por <another>, ya|todavía|aún .. <working>, siendo procesado|procesada|utilizado|usado], examples: [El registro está bloqueado por otro proceso]}
   - name: tiempo agotado
     category: timeout

@@ -17,7 +17,7 @@ ideas:
   denied: [negado, negada, proibido, recusado, recusada]
   too_big: [muito grande, muito longo, grande demais]
   ended: [encerrada, fechada, interrompida]
-  down: [indisponível, fora do ar]
+  down: [indisponível, fora do ar, paralisado]
   failed: [erro, falha, falhou]
   credential: [chave de api, chave de acesso, senha, credenciais]
   authentication: [autenticação]
@@ -36,7 +36,7 @@ ideas:
   rate_limit: [muitas requisições, muitas solicitações, muitas tentativas, limite de requisições, limite de taxa]
 rules:
   - {name: dados inválidos, category: invalid_arguments, weight: 58, text: [<failed> .. validação, dados|requisição .. <invalid>, deve ser|ter|conter], examples: [O campo nome é obrigatório e deve ter 3 letras]}
-  - {name: valor errado, category: invalid_arguments, weight: 50, text: [informe|informar|informado|informada, não pode (ser|estar) vazio|vazia|nulo, fora intervalo], examples: [Informe o CEP]}
+  - {name: valor errado, category: invalid_arguments, weight: 50, text: [informe|informar, não informado|informada, não pode (ser|estar) vazio|vazia|nulo, fora intervalo], examples: [Informe o CEP]}
   - {name: tamanho excedido, category: too_large, weight: 72, text: [tamanho ~ <exceeded>], examples: [Tamanho máximo excedido]}
   - {name: mal configurado, category: misconfigured, weight: 74, text: [variável ambiente], examples: [Defina a variável de ambiente]}
   - {name: sem conexão, category: unavailable, weight: 60, text: [conexão recusada, <cannot>|erro_ao conectar, em manutenção|sobrecarregado], examples: [Conexão recusada]}
@@ -47,5 +47,5 @@ rules:
   - {name: fora do plano, category: plan_restricted, weight: 76, text: [não disponível .. <plan>, <plan> .. não inclui], examples: [Recurso não disponível no seu plano]}
   - {name: sem saldo, category: payment_required, weight: 78, text: [sem <money>, pagamento|cartão .. <required>|<denied>|pendente|atrasado, inadimplente], examples: [Conta sem saldo]}
   - {name: cota esgotada, category: quota_exhausted, weight: 82, text: [<limit> .. mensal|por_dia|hoje], examples: [Cota mensal esgotada]}
-  - {name: tempo esgotado, category: timeout, weight: 68, text: [tempo ~ esgotado|excedido|expirou], examples: [Tempo limite esgotado]}
+  - {name: tempo esgotado, category: timeout, weight: 68, text: [tempo ~ esgotado|excedido|expirou, não respondeu], examples: [Tempo limite esgotado]}
   - {name: erro interno, category: internal_error, weight: 32, text: [erro interno|inesperado], examples: [Erro interno do servidor]}

@@ -5,6 +5,8 @@ units:
   1m: [分钟, 分鐘, 分]
   1h: [小时, 小時]
 waits:
+  - <number> <time_unit> 后|後 .. 试|試
+implied_waits:
   - <number> <time_unit> 后|後
 ideas:
   vacuous: [错误, 失败, 调用, 工具, 执行, 未知]
@@ -30,9 +32,9 @@ rules:
   - {name: 没有权限, category: permission_denied, weight: 68, text: [无权|無權|没有权限|沒有權限|权限不足|權限不足|拒绝访问|禁止访问|访问被拒绝|权限被拒绝|未开通|被禁用|被封禁|已停用, 没有|无|缺少 ... 权限], examples: [您没有访问该资源的权限]}
   - {name: 套餐不支持, category: plan_restricted, weight: 76, text: [套餐 .. 不支持|不包含, 升级 .. 套餐|会员, 仅限|需要|仅支持|仅对 .. 会员|付费|企业版|专业版|订阅, 免费版|免费用户 .. 不支持|无法|不能], examples: [当前套餐不支持此功能]}
   - {name: 余额不足, category: payment_required, weight: 78, text: [余额|餘額|积分|点数 .. <zh_over>, 令牌|账户|用户 .. 额度 .. 用尽|不足|用完, 欠费|欠費|充值|续费|已到期|资源包], examples: [账户余额不足]}
-  - {name: 请求频繁, category: rate_limited, weight: 68, text: [频繁|頻繁|限流|请求过多|请求过快|请求太多|请求太快|访问过快|速率限制, 频率|频次|并发|速率|qps ~ <zh_over>|过高|限制, 每分钟|每秒 .. 最多|限制|上限], examples: [请求过于频繁，请稍后再试]}
-  - {name: 配额用尽, category: quota_exhausted, weight: 76, text: [配额|配額|额度|額度|调用次数|使用次数|调用量|用量 ~ <zh_over>, 今日|每日|每天|当日|当天|本月|每月|每小时|日调用 ... <zh_over>|最多|限制, 次 天|日|月|小时, <zh_over> .. 每日|每天|每月|当日|今日, 小时 .. 上限|限额], unless: [并发|每秒|每分钟], examples: [今日调用次数已达上限]}
-  - {name: 内容违规, category: policy_blocked, weight: 74, text: [敏感内容|敏感词|敏感信息|违规|不安全|白名单|黑名单|风控|被拦截|安全策略|内容审核|只读|验证码|不在允许], examples: [输入包含敏感内容]}
+  - {name: 请求频繁, category: rate_limited, weight: 68, text: [频繁|頻繁|限流|请求过多|请求过快|请求太多|请求太快|访问过快|速率限制, 频率|频次|并发|速率|qps ~ <zh_over>|过高|限制, 每分钟|每秒 .. 最多|限制|上限|只能|仅能|仅限], examples: [请求过于频繁，请稍后再试]}
+  - {name: 配额用尽, category: quota_exhausted, weight: 76, text: [配额|配額|额度|額度|次数|调用量|用量 ~ <zh_over>, 今日|每日|每天|当日|当天|本月|每月|每小时|日调用 ... <zh_over>|最多|限制, 次 天|日|月|小时, <zh_over> .. 每日|每天|每月|当日|今日, 小时 .. 上限|限额], unless: [并发|每秒|每分钟], examples: [今日调用次数已达上限]}
+  - {name: 内容违规, category: policy_blocked, weight: 74, text: [敏感内容|敏感词|敏感信息|违规|不安全|白名单|黑名单|风控|被拦截|安全策略|内容审核|只读|验证码|不在允许|仅允许|只允许], examples: [输入包含敏感内容]}
   - {name: 未配置, category: misconfigured, weight: 74, text: [未配置|未设置|未安装|配置错误|环境变量|不是内部或外部命令, 找不到|无法找到|未找到 .. 模块|命令|程序|可执行], examples: [未配置数据库地址]}
   - {name: 处理中, category: busy, weight: 64, text: [正在处理|处理中|被锁定|死锁|正在进行], examples: [任务正在处理中]}
   - {name: 超时, category: timeout, weight: 68, text: [超时|超時|逾時, 未在 .. 时间内], examples: [请求超时]}

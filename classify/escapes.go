@@ -2,7 +2,9 @@ package classify
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // terminalCodes matches control sequences and links. On its way to us the escape
@@ -36,4 +38,27 @@ func mayHaveColours(s string) bool {
 			return true
 		}
 	}
+}
+
+// escapedText matches text outside ASCII that a repr spelled out: bytes as \xe5\x87\xba, or characters as \u51fa\u73b0.
+var escapedText = regexp.MustCompile(`(?:\\+x[89a-f][0-9a-f]){2,}|(?:\\+u[1-9a-c][0-9a-f]{3}|\\+u0[3-9][0-9a-f]{2}){2,}`)
+
+// withoutEscapedText writes such text as itself.
+func withoutEscapedText(s string) string {
+	if !strings.Contains(s, `\x`) && !strings.Contains(s, `\u`) {
+		return s
+	}
+	return escapedText.ReplaceAllStringFunc(s, func(run string) string {
+		escapes := strings.FieldsFunc(run, func(r rune) bool { return r == '\\' })
+		text, err := strconv.Unquote(`"\` + strings.Join(escapes, `\`) + `"`)
+		if err != nil || !utf8.ValidString(text) {
+			return run
+		}
+		return text
+	})
+}
+
+// withPlainSpaces replaces the spaces that do not break, which translations put between a number and its unit.
+func withPlainSpaces(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "\u00a0", " "), "\u202f", " ")
 }
