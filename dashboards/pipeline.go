@@ -94,6 +94,6 @@ func pipeline(o Options) Dashboard {
 				{Name: "Problem", Unit: ID, Link: toFailures}, {Name: "Latest message", Unit: Message}, {Name: "Where", Unit: Prose},
 				{Name: "Callers", Unit: Count}, {Name: "Failures", Unit: Count}, {Name: "Last seen", Unit: Time},
 			},
-		}},
+		}, reviewer()},
 	}
 }

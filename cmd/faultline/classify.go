@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/ingest/event"
 	"github.com/mcp-faultline/faultline/internal/redact"
+	"github.com/mcp-faultline/faultline/internal/review"
 	"github.com/mcp-faultline/faultline/internal/server/config"
 )
 
@@ -22,6 +24,7 @@ type classifyCmd struct {
 	Format  string   `enum:"text,json" default:"text" help:"text, or json for one object a line."`
 	Explain bool     `help:"Show the layers that were unwrapped and the rules that matched."`
 	Config  string   `placeholder:"FILE" help:"YAML file with your own rules."`
+	reviewerFlags
 }
 
 func (*classifyCmd) Help() string {
@@ -33,7 +36,9 @@ Example:
   echo '{"error": "HTTP 429: retry in 20s"}' | faultline classify --explain`
 }
 
-func (c *classifyCmd) Run() error { return c.run(os.Stdin, os.Stdout, os.Stderr) }
+func (c *classifyCmd) Run(ctx context.Context) error {
+	return c.run(ctx, os.Stdin, os.Stdout, os.Stderr)
+}
 
 // loadClassifier reads a config file and compiles its rules.
 func loadClassifier(path string) (config.Config, *classify.Classifier, error) {
@@ -48,12 +53,21 @@ func loadClassifier(path string) (config.Config, *classify.Classifier, error) {
 	return settings, classifier, nil
 }
 
-func (c *classifyCmd) run(stdin io.Reader, stdout, stderr io.Writer) error {
+func (c *classifyCmd) run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) error {
 	settings, classifier, err := loadClassifier(c.Config)
 	if err != nil {
 		return err
 	}
-	p := verdictPrinter{classifyCmd: c, classifier: classifier, mapping: &settings.Ingest.Attributes, out: bufio.NewWriter(stdout), problems: stderr}
+	model, err := c.model()
+	if err != nil {
+		return err
+	}
+	reviews := review.NewMemory(model)
+	defer func() { warnOfReviewer(reviews.Err) }()
+	reviewed := func(e classify.Evidence, v *classify.Verdict, private ...string) *review.Answer {
+		return reviews.Review(ctx, classifier, e, v, private...)
+	}
+	p := verdictPrinter{classifyCmd: c, review: reviewed, classifier: classifier, mapping: &settings.Ingest.Attributes, out: bufio.NewWriter(stdout), problems: stderr}
 	for _, path := range c.Files {
 		if path == "-" {
 			err = p.printAll("standard input", stdin)
@@ -72,6 +86,7 @@ func (c *classifyCmd) run(stdin io.Reader, stdout, stderr io.Writer) error {
 
 type verdictPrinter struct {
 	*classifyCmd
+	review          func(e classify.Evidence, v *classify.Verdict, private ...string) *review.Answer
 	classifier      *classify.Classifier
 	mapping         *emitter.Mapping
 	out             *bufio.Writer
@@ -112,7 +127,7 @@ func (p *verdictPrinter) printAll(name string, in io.Reader) error {
 		if errors.As(err, &event.ItemError{}) {
 			err = p.printRefusal(redact.Text(name + ": " + err.Error()))
 		} else if err == nil {
-			err = p.print(redact.Evidence(e.Evidence))
+			err = p.print(redact.Evidence(e.Evidence), e.Tenant, e.User)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
@@ -133,10 +148,12 @@ func (p *verdictPrinter) printRefusal(problem string) error {
 	return err
 }
 
-func (p *verdictPrinter) print(e classify.Evidence) error {
+func (p *verdictPrinter) print(e classify.Evidence, private ...string) error {
 	var result struct {
 		classify.Verdict
 		Explanation *classify.Explanation `json:"explanation,omitempty"`
+		ReviewedBy  string                `json:"reviewed_by,omitempty"`
+		Reason      string                `json:"reason,omitempty"`
 	}
 	if p.Explain {
 		result.Explanation = new(p.classifier.Explain(e))
@@ -144,10 +161,15 @@ func (p *verdictPrinter) print(e classify.Evidence) error {
 	} else {
 		result.Verdict = p.classifier.Classify(e)
 	}
+	if answer := p.review(e, &result.Verdict, private...); answer != nil {
+		result.ReviewedBy, result.Reason = p.ReviewerModel, answer.Reason
+	}
 	if p.Format == "json" {
 		return p.printJSON(result)
 	}
 	p.printVerdict(result.Verdict)
+	p.printLine("reviewed by", result.ReviewedBy)
+	p.printLine("its reason", result.Reason)
 	if p.Explain {
 		p.printExplanation(result.Explanation)
 	}

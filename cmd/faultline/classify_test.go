@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,7 +21,7 @@ func writeRules(t *testing.T, content string) string {
 func runClassify(c classifyCmd, input string) (stdout, stderr string, err error) {
 	var out, problems strings.Builder
 	c.Files = []string{"-"}
-	err = c.run(strings.NewReader(input), &out, &problems)
+	err = c.run(context.Background(), strings.NewReader(input), &out, &problems)
 	return out.String(), problems.String(), err
 }
 

@@ -31,6 +31,7 @@ type cli struct {
 	SQL         sqlCmd         `cmd:"" name:"sql" help:"Run a query on the store."`
 	Clickhouse  clickhouseCmd  `cmd:"" help:"Run the embedded ClickHouse alone."`
 	Classify    classifyCmd    `cmd:"" help:"Name the cause of each event in a file."`
+	Reviewer    reviewerCmd    `cmd:"" help:"Score a language model as a reviewer."`
 	Rules       rulesCmd       `cmd:"" help:"Work with your own classification rules."`
 	Version     versionCmd     `cmd:"" help:"Print the version. So does --version."`
 }

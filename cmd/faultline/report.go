@@ -33,6 +33,7 @@ type reportCmd struct {
 
 	Config       string `help:"A YAML file of rules, sources and attribute names." type:"existingfile" placeholder:"FILE" group:"With files"`
 	PseudonymKey string `help:"The key that turns addresses into pseudonyms. Without one they differ from run to run. Set it in the environment." placeholder:"KEY" group:"With files"`
+	reviewerFlags
 }
 
 func (*reportCmd) Help() string {
@@ -90,6 +91,10 @@ func (c *reportCmd) fromFiles(ctx context.Context, request report.Request) (_ *r
 			return nil, nil, fmt.Errorf("%s is a directory; name the files in it", file)
 		}
 	}
+	model, err := c.model()
+	if err != nil {
+		return nil, nil, err
+	}
 	o := pipeline.Options{Roles: pipeline.Roles{Ingest: true, Worker: true}, PseudonymKey: c.PseudonymKey}
 	o.NATS.MaxBytes = 256 << 20
 	if o.Config, err = config.Load(c.Config); err != nil {
@@ -122,6 +127,12 @@ func (c *reportCmd) fromFiles(ctx context.Context, request report.Request) (_ *r
 		return nil, nil, err
 	}
 	if err := p.Drain(ctx); err != nil {
+		return nil, nil, err
+	}
+	if model != nil {
+		warnOfReviewer(p.ReviewOnce(ctx, model))
+	}
+	if request.Book, err = p.Book(ctx); err != nil {
 		return nil, nil, err
 	}
 	request.Recording, request.Now = true, time.Now().In(request.Now.Location())

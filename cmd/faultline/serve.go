@@ -72,6 +72,7 @@ type serveCmd struct {
 	NatsReplicas int    `help:"Copies of each stream, on a NATS cluster." default:"1" group:"NATS"`
 	QueueMiB     int64  `help:"How much may wait in the queue before senders are told to retry." name:"queue-mib" default:"1024" group:"NATS"`
 	clickhouseFlags
+	reviewerFlags
 }
 
 func (*serveCmd) Help() string {
@@ -113,6 +114,7 @@ func (c *serveCmd) serverOptions() (server.Options, error) {
 	o.Options = pipeline.Options{
 		Roles:   pipeline.Roles{Ingest: slices.Contains(c.Roles, "ingest"), Worker: slices.Contains(c.Roles, "worker"), UI: slices.Contains(c.Roles, "ui")},
 		DataDir: c.DataDir, NATSServer: queue.EmbeddedOptions{Addr: c.NatsAddr}, NoText: c.NoText, PseudonymKey: c.PseudonymKey,
+		Reviewer:  c.reviewer(),
 		Retention: sink.Retention{Detail: time.Duration(c.Retention), Rollups: time.Duration(c.RollupRetention)},
 	}
 	var natsErr, clickhouseErr, configErr error

@@ -70,6 +70,7 @@ var want = map[string][]string{
 	"pipeline/volume":    {"12:01|dock|1", "12:01|edge|2", "12:02|edge|1", "12:10|edge|4", "12:11|edge|1", "12:20|edge|1", "12:21|edge|2", "12:30|edge|3", "12:40|edge|1", "12:50|edge|1", "12:55|bridge|1"},
 	"pipeline/evidence":  {"12:10|code|4", "12:11|code|1", "12:20|text|1", "12:21|text|2", "12:30|no evidence|1", "12:30|unmatched|2", "12:40|text|1", "12:50|status|3", "12:55|text|49"},
 	"pipeline/fields":    {"edge|16|0|0|0|0|0.0625", "bridge|1|1|0|1|1|1", "dock|1|0|0|1|1|1"},
+	"pipeline/reviewer":  {"H|1|2|12:45|it is down"},
 	"pipeline/unmatched": {observation.ProblemID("crm", "unknown0unmatched") + "|E-PLUM|crm / search|1|2|12:30"},
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/settle"
@@ -83,6 +84,9 @@ func knownTraffic(t *testing.T) driver.Conn {
 
 	store, readerURL := stacktest.Store(t)
 	stacktest.Must(t, store.Write(t.Context(), batch))
+	stacktest.Must(t, store.Conn.Exec(t.Context(), `
+		INSERT INTO reviews (model, time, event, text) SELECT `+query.Quote(hostile)+`, toDateTime('2026-03-10 12:40:00', 'UTC') + c1, c2, c3
+		FROM values((0, 'asked', ''), (1, 'answered', 'because'), (300, 'asked', ''), (301, 'failed', 'it is down'))`))
 	classifier, err := classify.New(classify.Config{})
 	stacktest.Must(t, err)
 	stacktest.Must(t, settle.New(store, classifier).Settle(t.Context()))

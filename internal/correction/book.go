@@ -39,7 +39,7 @@ func (b *Book) Refreshed(ctx context.Context, conn driver.Conn) (*Book, error) {
 	next := &Book{Classifier: b.Classifier, latest: map[subject]*Correction{}}
 	err := conn.QueryRow(ctx, `
 		SELECT assumeNotNull((SELECT sum(name) FROM rule_sets)),
-			assumeNotNull((SELECT sum(name) FROM corrections) + (SELECT count() FROM correction_examples))`,
+			assumeNotNull((SELECT sum(name) FROM corrections) + (SELECT count() FROM correction_examples) + (SELECT count() FROM reviews WHERE event = 'answered'))`,
 	).Scan(&next.rulesRevision, &next.correctionsRevision)
 	if err != nil || next.rulesRevision == b.rulesRevision && next.correctionsRevision == b.correctionsRevision {
 		return b, err
@@ -81,8 +81,9 @@ func (b *Book) readRules(ctx context.Context, conn driver.Conn) error {
 
 func (b *Book) readCorrections(ctx context.Context, conn driver.Conn) error {
 	rows, err := conn.Query(ctx, `
-		SELECT problem, server, by_model, author, time, undone, category, disposition, owner, hint, note, tool, method, failure
+		SELECT problem, server, by_model, author, time, undone, category, disposition, owner, hint, if(by_model AND NOT undone, reason, note), tool, method, failure
 		FROM (SELECT * FROM corrections) AS c LEFT ANY JOIN (SELECT * FROM correction_examples) AS e USING problem
+		LEFT ANY JOIN (SELECT problem, text AS reason FROM reviews WHERE event = 'answered') AS r USING problem
 		ORDER BY time DESC, name`)
 	if err != nil {
 		return err
@@ -100,7 +101,7 @@ func (b *Book) readCorrections(ctx context.Context, conn driver.Conn) error {
 			c.example = &stored.Evidence
 			c.example.Server, c.example.Tool, c.example.Method = c.Server, tool, method
 			today := b.Classifier.Classify(*c.example)
-			c.Message, ids = today.Message, append(ids, observation.ProblemID(c.Server, today.Fingerprint))
+			c.Message, ids = today.Template, append(ids, observation.ProblemID(c.Server, today.Fingerprint))
 		}
 		for _, id := range ids {
 			if key := (subject{id, c.ByModel}); b.latest[key] == nil {
@@ -151,8 +152,7 @@ func (b *Book) Apply(server string, v *classify.Verdict) Author {
 	}
 	persons, models := b.For(observation.ProblemID(server, v.Fingerprint))
 	by := Nobody
-	// A person who only adds an owner or a hint leaves the model's category standing.
-	if models != nil && (persons == nil || persons.Category == "" && persons.Disposition == "") && models.applyModels(v) {
+	if models != nil && !persons.Decides() && ApplyAnswer(v, models.Category) {
 		by = Model
 	}
 	if persons != nil {

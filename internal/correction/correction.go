@@ -36,7 +36,7 @@ type Correction struct {
 	Time    time.Time `json:"time"`
 	// Undone corrections have no effect. They are kept as history, and so that a model is not asked again.
 	Undone bool `json:"undone,omitempty"`
-	// Message is that of the problem's example, and empty if none is kept.
+	// Message is the template of the problem's example, and empty if none is kept.
 	Message string `json:"message,omitempty"`
 
 	example *classify.Evidence
@@ -82,6 +82,9 @@ const (
 	Model  Author = "model"
 )
 
+// Decides reports whether a correction, which may be nil, settles the cause. One that only adds an owner or a hint does not.
+func (c *Correction) Decides() bool { return c != nil && (c.Category != "" || c.Disposition != "") }
+
 func (c *Correction) applyPersons(v *classify.Verdict) {
 	if c.Category != "" {
 		*v = v.As(c.Category)
@@ -97,14 +100,14 @@ func (c *Correction) applyPersons(v *classify.Verdict) {
 	v.Owner, v.Hint = cmp.Or(c.Owner, v.Owner), cmp.Or(c.Hint, v.Hint)
 }
 
-// applyModels reports whether it took the answer. Error text can steer a model, so an
+// ApplyAnswer reports whether it took a model's answer. Error text can steer a model, so an
 // answer only fills a doubt, and can never take a failure out of the rates.
-func (c *Correction) applyModels(v *classify.Verdict) bool {
-	if !Doubtful(v) || !MayAnswer(c.Category) {
+func ApplyAnswer(v *classify.Verdict, answer classify.Category) bool {
+	if !Doubtful(v) || !MayAnswer(answer) {
 		return false
 	}
 	was := *v
-	if *v = v.As(c.Category); was.Category == c.Category {
+	if *v = v.As(answer); was.Category == answer {
 		v.Confidence, v.RunnerUp = was.Confidence, was.RunnerUp
 		return true
 	}

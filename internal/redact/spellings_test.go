@@ -130,22 +130,32 @@ func (g generator) wantGone(t *testing.T, text, value string) {
 	}
 }
 
-func TestEverySpellingOfASecretIsReplaced(t *testing.T) {
+// Spellings returns texts with a secret in every layout and place, each with that secret.
+func Spellings(rounds int) [][2]string {
 	g := generator{rand.New(rand.NewPCG(3, 4))}
-	check := func(layout, name, value string) {
-		g.wantGone(t, strings.NewReplacer("VALUES", "VALUES", "NAME", name, "VALUE", value).Replace(layout), value)
+	var spellings [][2]string
+	add := func(layout, name, value string) {
+		spellings = append(spellings, [2]string{strings.NewReplacer("VALUES", "VALUES", "NAME", name, "VALUE", value).Replace(layout), value})
 	}
-	for range 8 {
+	for range rounds {
 		for _, layout := range layouts {
-			check(layout, g.pick(passwordNames...), g.password())
-			check(layout, g.pick(keyNames...), g.key())
+			add(layout, g.pick(passwordNames...), g.password())
+			add(layout, g.pick(keyNames...), g.key())
 		}
 		for _, place := range passwordPlaces {
-			check(place, "", g.password())
+			add(place, "", g.password())
 		}
 		for _, place := range keyPlaces {
-			check(place, "", g.key())
+			add(place, "", g.key())
 		}
+	}
+	return spellings
+}
+
+func TestEverySpellingOfASecretIsReplaced(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(1, 2))}
+	for _, spelling := range Spellings(8) {
+		g.wantGone(t, spelling[0], spelling[1])
 	}
 }
 

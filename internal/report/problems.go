@@ -8,6 +8,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/internal/correction"
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
@@ -27,6 +28,8 @@ type Problem struct {
 	Confidence *float64          `json:"confidence"`
 	Sure       bool              `json:"sure"`
 	RunnerUp   classify.Category `json:"runner_up,omitempty"`
+	// Correction is what gave it its verdict, if a person or a model did.
+	Correction *correction.Correction `json:"correction,omitempty"`
 	// Tools holds the three commonest of ToolCount.
 	Tools     []string `json:"tools"`
 	ToolCount int64    `json:"tool_count"`
@@ -58,22 +61,23 @@ type problemRow struct {
 	Disposition string `ch:"disposition"`
 	Owner       string `ch:"owner"`
 	query.PeopleRow
-	Failures   float64   `ch:"failed"`
-	Before     float64   `ch:"failed_before"`
-	Tools      []string  `ch:"top_tools"`
-	ToolCount  uint64    `ch:"tool_count"`
-	First      time.Time `ch:"first_seen"`
-	New        bool      `ch:"is_new"`
-	Last       time.Time `ch:"last_seen"`
-	Message    string    `ch:"message"`
-	Hint       string    `ch:"hint"`
-	Action     string    `ch:"action"`
-	Status     uint16    `ch:"status"`
-	TraceID    string    `ch:"trace_id"`
-	RequestID  string    `ch:"request_id"`
-	Confidence *float64  `ch:"confidence"`
-	Sure       bool      `ch:"sure"`
-	RunnerUp   string    `ch:"runner_up"`
+	Failures    float64   `ch:"failed"`
+	Before      float64   `ch:"failed_before"`
+	Tools       []string  `ch:"top_tools"`
+	ToolCount   uint64    `ch:"tool_count"`
+	First       time.Time `ch:"first_seen"`
+	New         bool      `ch:"is_new"`
+	Last        time.Time `ch:"last_seen"`
+	Message     string    `ch:"message"`
+	Hint        string    `ch:"hint"`
+	Action      string    `ch:"action"`
+	Status      uint16    `ch:"status"`
+	TraceID     string    `ch:"trace_id"`
+	RequestID   string    `ch:"request_id"`
+	Confidence  *float64  `ch:"confidence"`
+	Sure        bool      `ch:"sure"`
+	RunnerUp    string    `ch:"runner_up"`
+	CorrectedBy string    `ch:"corrected_by"`
 
 	Rank uint64 `ch:"place"`
 	// RankAmongPeers is its place among the new problems, or among the old.
@@ -95,7 +99,8 @@ func queryProblems(ctx context.Context, conn driver.Conn, request Request, perio
 	return rows, canTellNew, err
 }
 
-func (r *Report) listProblems(rows []problemRow, canTellNew bool, top int, zone *time.Location) {
+func (r *Report) listProblems(rows []problemRow, canTellNew bool, request Request) {
+	top, zone := request.Top, request.Now.Location()
 	r.Problems = []Problem{}
 	if canTellNew {
 		r.New = []Problem{}
@@ -108,6 +113,10 @@ func (r *Report) listProblems(rows []problemRow, canTellNew bool, top int, zone 
 			Confidence: row.Confidence, Sure: row.Sure, RunnerUp: classify.Category(row.RunnerUp),
 			Tools: append([]string{}, row.Tools...), ToolCount: int64(row.ToolCount), Failures: round(row.Failures), People: peopleIn(row.PeopleRow),
 			FirstSeen: row.First.In(zone), New: row.New, Example: Example{row.Last.In(zone), row.Message, int(row.Status), row.TraceID, row.RequestID},
+		}
+		if request.Book != nil {
+			persons, models := request.Book.For(row.ID)
+			p.Correction = map[correction.Author]*correction.Correction{correction.Person: persons, correction.Model: models}[correction.Author(row.CorrectedBy)]
 		}
 		if canTellNew && r.DetailSince == nil {
 			p.PreviousFailures = new(round(row.Before))

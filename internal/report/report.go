@@ -178,7 +178,7 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 		r.Previous = &Previous{summarize(before), visibility(before), earlier, firstCall(before).In(zone)}
 		r.listChanges(c.worse(request.By, float64(period.length())/float64(r.Previous.covered())), request.Top)
 	}
-	r.listProblems(problems, canTellNew, request.Top, zone)
+	r.listProblems(problems, canTellNew, request)
 	// The totals are rounded cause by cause, so the readings are compared before that.
 	if len(problems) > 0 && math.Abs(problems[0].AllFailures-failedWeight(now)) < 0.5 {
 		r.ProblemFailures = r.Failures

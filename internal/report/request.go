@@ -11,6 +11,7 @@ import (
 	"time"
 	_ "time/tzdata" // Containers often have no zone files.
 
+	"github.com/mcp-faultline/faultline/internal/correction"
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
@@ -37,6 +38,8 @@ type Request struct {
 	Recording bool
 	By        string
 	Top       int
+	// Book, if set, says who corrected each problem.
+	Book *correction.Book
 	// Now is in the report's time zone.
 	Now time.Time
 }

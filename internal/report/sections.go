@@ -206,6 +206,9 @@ func (w writer) card(p Problem) card {
 		{"Impact", impact}, {"Example", example}, {"Latest", last},
 		{"Who acts", say(cmp.Or(whoActs[p.Owner], string(p.Owner)))}, {"To do", say(advice)},
 	}
+	if made := p.Correction; made != nil && !made.ByModel {
+		c.Facts = append(c.Facts, fact{"Corrected", say("by ", foreign(made.Author), " at ", w.clock(made.Time))})
+	}
 	if !p.Sure && p.Category != classify.Unknown {
 		c.Title, c.Facts = say("likely ", c.Title), slices.Insert(c.Facts, 2, fact{"Doubt", p.doubt()})
 	}
@@ -213,6 +216,9 @@ func (w writer) card(p Problem) card {
 }
 
 func (p Problem) doubt() phrase {
+	if c := p.Correction; c != nil && c.ByModel {
+		return say("This cause is the answer of the model ", foreign(c.Author), ", which nobody has confirmed: ", foreign(cmp.Or(c.Note, "no reason is kept")))
+	}
 	if p.Confidence == nil {
 		return say("It was classified before confidence was measured; faultline reclassify adds that.")
 	}

@@ -16,6 +16,10 @@ func (s *Server) serveReport(mux *http.ServeMux) {
 			refuse(w, badRequest(err))
 			return
 		}
+		if request.Book, err = s.Book(r.Context()); err != nil {
+			refuse(w, err)
+			return
+		}
 		result, err := report.Build(r.Context(), s.Store, request)
 		if err != nil {
 			refuse(w, err)

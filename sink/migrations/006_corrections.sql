@@ -58,3 +58,22 @@ SETTINGS {{settings}};
 
 -- person or model, where a correction changed the verdict.
 {{alter "failure_versions" "ADD COLUMN IF NOT EXISTS corrected_by LowCardinality(String)"}}
+
+-- What the reviewer asked, and what came of it. An answer has a row for each of its examples.
+CREATE TABLE IF NOT EXISTS {{local "reviews"}} (
+    time        DateTime64(6, 'UTC') DEFAULT now64(6),
+    -- asked, answered, unusable or failed.
+    event       LowCardinality(String),
+    model       LowCardinality(String),
+    problem     String,
+    fingerprint String,
+    category    String,
+    -- An answer's reason, or what went wrong.
+    text        String,
+    tenant      String,
+    caller      String
+) ENGINE = {{engine "MergeTree"}}
+ORDER BY time
+SETTINGS {{settings}};
+
+{{distribute "reviews" "cityHash64(fingerprint)"}}

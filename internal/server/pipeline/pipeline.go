@@ -25,6 +25,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/redact"
+	"github.com/mcp-faultline/faultline/internal/review"
 	"github.com/mcp-faultline/faultline/internal/server/config"
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/engine"
@@ -48,6 +49,7 @@ type Options struct {
 	NoText    bool
 	// PseudonymKey replaces the key that is otherwise made once and kept in NATS.
 	PseudonymKey string
+	Reviewer     review.Options
 }
 
 // A Pipeline is running until Stop.
@@ -78,7 +80,7 @@ func ClickHouseDir(dataDir string) string { return filepath.Join(dataDir, "click
 func Start(ctx context.Context, o Options) (*Pipeline, error) {
 	p := &Pipeline{options: o}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
-	for _, step := range []func(context.Context) error{p.prepare, p.openStore, p.openQueue, p.shareRules, p.startIngest, p.startWorker, p.observe} {
+	for _, step := range []func(context.Context) error{p.checkReviewer, p.prepare, p.openStore, p.openQueue, p.shareRules, p.startIngest, p.startWorker, p.startReviewer, p.observe} {
 		if err := step(ctx); err != nil {
 			p.Stop()
 			return nil, err
