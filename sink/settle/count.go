@@ -22,7 +22,7 @@ func (p *pass) tallyTrace(ctx context.Context, trace []observation.Observation) 
 			ours = extend(ours, o)
 		}
 	}
-	found := p.assembler.Assemble(trace)
+	found := p.assembler.Assemble(p.strays.Rehome(trace))
 	for i := range found {
 		c := &found[i]
 		if crosses {

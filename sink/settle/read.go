@@ -25,6 +25,7 @@ type pass struct {
 	labels     observation.Dictionary
 	labelsByID map[uint64]*observation.Labels
 	assembler  calls.Assembler
+	strays     calls.Strays
 	log        accessLog
 	// failed holds the failure rows that are not yet written.
 	failed []failureRow
@@ -91,7 +92,8 @@ func (p *pass) run(ctx context.Context, buckets []bucket) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(p.readLabels(ctx, slices.Concat(buckets, reached)), p.findAccessLogs(ctx, buckets)); err != nil {
+	around := withNeighbours(slices.Concat(buckets, reached))
+	if err := errors.Join(p.readLabels(ctx, around), p.findStrays(ctx, around), p.findAccessLogs(ctx, buckets)); err != nil {
 		return err
 	}
 	if len(crossing) > 0 {

@@ -1,0 +1,151 @@
+package calls
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcp-faultline/faultline/internal/observation"
+)
+
+const (
+	// StrayLag is how far apart a stray and its caller may start, in microseconds.
+	StrayLag = 2e6
+	// nearestCallers bounds how many are ranked on each side of a stray, since a busy tool has many within StrayLag.
+	nearestCallers = 32
+	// maxStrayBytes bounds the evidence that is held. Strays beyond it count by themselves.
+	maxStrayBytes = 128 << 20
+)
+
+// IsTap reports whether the labels are those of faultline tap.
+func IsTap(l *observation.Labels) bool { return l.Emitter == "tap" }
+
+// A Route is what a stray and its caller must agree on.
+type Route struct{ environment, method, tool string }
+
+// RouteOf returns the route of a tap's span.
+func RouteOf(tap *observation.Labels) Route { return Route{tap.Environment, tap.Method, tap.Tool} }
+
+// TakenBy reports whether outer is a client or a gateway that may have sent a call this way.
+func (r Route) TakenBy(outer *observation.Labels) bool {
+	return outer.Role < observation.Server && !outer.Traits.Has(observation.Untimed|observation.Joins) && outer.Method == r.method &&
+		!contradict(outer.Environment, r.environment) && (outer.Tool == "" || sameTool(outer.Tool, r.tool, outer.Server))
+}
+
+func contradict(a, b string) bool { return a != b && a != "" && b != "" }
+
+// Strays finds the callers of the tap's spans that were sent no trace context. Such a
+// span is alone in its trace, so only time can show that another trace has the same call.
+type Strays struct {
+	strays, callers []observation.Observation
+	bytes           int
+	// moved holds the traces of the strays that have a caller, and homes those strays by their caller's trace.
+	moved map[uint64]bool
+	homes map[uint64][]strayPair
+}
+
+type strayPair struct {
+	caller, stray *observation.Observation
+	misfit        int64
+}
+
+// Add takes a trace's observations of the tap and of those who may call it.
+func (s *Strays) Add(trace []observation.Observation) {
+	if at := slices.IndexFunc(trace, func(o observation.Observation) bool { return IsTap(o.Labels) }); at >= 0 {
+		// With a parent, the context did reach the tap, and this trace needs no help.
+		if trace[at].Parent == 0 && s.bytes < maxStrayBytes {
+			s.strays, s.bytes = append(s.strays, trace[at]), s.bytes+len(trace[at].Failure)
+		}
+		return
+	}
+	// Only a call's innermost hop can take a stray, and only once.
+	passed := map[uint64]bool{}
+	for i := range trace {
+		passed[trace[i].Parent] = true
+	}
+	slices.SortFunc(trace, func(a, b observation.Observation) int { return compareObservations(&a, &b) })
+	for i, o := range trace {
+		if (o.Span == 0 || !passed[o.Span]) && (i == 0 || !sameNode(&trace[i-1], &o)) {
+			o.Failure = strings.Clone(o.Failure[:min(len(o.Failure), 1)]) // Only whether it failed matters.
+			s.callers = append(s.callers, o)
+		}
+	}
+}
+
+// Match pairs what was added one to one, the closest fits first.
+func (s *Strays) Match() {
+	slices.SortFunc(s.callers, func(a, b observation.Observation) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Trace, b.Trace), cmp.Compare(a.Span, b.Span))
+	})
+	callersOf := map[Route][]*observation.Observation{}
+	var pairs []strayPair
+	for i := range s.strays {
+		stray := &s.strays[i]
+		route := RouteOf(stray.Labels)
+		callers, known := callersOf[route]
+		if !known {
+			for i := range s.callers {
+				if route.TakenBy(s.callers[i].Labels) {
+					callers = append(callers, &s.callers[i])
+				}
+			}
+			callersOf[route] = callers
+		}
+		at, _ := slices.BinarySearchFunc(callers, stray.Start, func(o *observation.Observation, start int64) int { return cmp.Compare(o.Start, start) })
+		for _, caller := range callers[max(0, at-nearestCallers):min(len(callers), at+nearestCallers)] {
+			if misfit, fits := strayFit(caller, stray); fits {
+				pairs = append(pairs, strayPair{caller, stray, misfit})
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b strayPair) int {
+		return cmp.Or(cmp.Compare(a.misfit, b.misfit), cmp.Compare(a.stray.Trace, b.stray.Trace))
+	})
+	s.moved, s.homes = map[uint64]bool{}, map[uint64][]strayPair{}
+	taken := map[*observation.Observation]bool{}
+	for _, p := range pairs {
+		if !taken[p.caller] && !s.moved[p.stray.Trace] {
+			taken[p.caller], s.moved[p.stray.Trace] = true, true
+			s.homes[p.caller.Trace] = append(s.homes[p.caller.Trace], p)
+		}
+	}
+}
+
+// strayFit allows for clock skew only where both give the server one name. Otherwise two
+// servers with a tool of one name could be mixed up, so the stray must lie inside its caller.
+func strayFit(caller, stray *observation.Observation) (misfit int64, fits bool) {
+	skew := int64(PairingSkew)
+	if caller.Labels.Server != stray.Labels.Server {
+		skew, misfit = max(clockJitter, min(skew, stray.Duration/2)), StrayLag
+	}
+	lag, lead := stray.Start-caller.Start, caller.End()-stray.End()
+	if lag < -skew || lag > StrayLag || stray.Start > caller.End()+skew {
+		return 0, false
+	}
+	if lead >= -skew && lead <= PairingSkew+skew && stray.Duration <= caller.Duration+clockJitter {
+		// Skew moves both ends alike, so the durations say more than the starts.
+		return misfit + abs(lag) + 4*abs(lag+lead), true
+	}
+	// The server may work on after its caller has given up.
+	return Longest + misfit + abs(lag), caller.Failed() && lead < 0 && caller.Duration > PairingSkew
+}
+
+// Rehome returns the trace without a stray that has a caller, or with the strays that it called.
+func (s *Strays) Rehome(trace []observation.Observation) []observation.Observation {
+	if s.moved[trace[0].Trace] {
+		return nil
+	}
+	for _, p := range s.homes[trace[0].Trace] {
+		// A long trace is read in parts.
+		if !slices.ContainsFunc(trace, func(o observation.Observation) bool { return o.Span == p.caller.Span && o.Origin == p.caller.Origin }) {
+			continue
+		}
+		stray := *p.stray
+		if stray.Parent = p.caller.Span; stray.Parent == 0 {
+			// A log line has no span to be the parent, and pairs with what it holds in time.
+			stray.Start, stray.Duration = p.caller.Start, p.caller.Duration
+		}
+		trace = append(slices.Clip(trace), stray)
+	}
+	return trace
+}
