@@ -33,6 +33,7 @@ func (s Selection) Expand(sql string) string {
 		"{calls}", view("calls", s.Since, totals, s.Calls),
 		"{calls by period}", view("calls", s.Since, stepped, s.Calls),
 		"{failures}", view("failures", s.Since, "", s.Calls),
+		"{outcomes}", view("outcomes", s.Since, "", s.Calls),
 		"{problems}", query.Window{Since: s.Since, Until: s.Until, Where: s.Calls}.Problems(s.Cause),
 		"{sources}", view("sources", s.Since, totals, s.Sources),
 		"{sources by period}", view("sources", s.Since, stepped, s.Sources),

@@ -20,6 +20,14 @@ const (
 	GrainHour   = 3600
 )
 
+// Grains that are no lengths, for the judge of outcomes.
+const (
+	// GrainChanged marks a bucket that was settled anew, and commits its outcomes.
+	GrainChanged = 1
+	// GrainDue marks a bucket that must be judged again at the mark's Reach.
+	GrainDue = 2
+)
+
 // An Extent is what must be known of a bucket's observations without reading them.
 type Extent struct {
 	// Cost is the effort of settling it, in successful observations.
@@ -96,14 +104,19 @@ const dealtSeconds = 30
 // PendingMarks returns a share's newest marks that are ready to be settled. An hour is
 // ready once it has been over for long enough that few calls are still running.
 func (s *Store) PendingMarks(ctx context.Context, share Share) ([]Mark, error) {
+	return s.Marks(ctx, fmt.Sprintf("(grain = 5 OR grain = 3600 AND bucket + 3600 + 120 < now()) AND intDiv(toUInt32(bucket), greatest(grain, %d)) %% %d = %d",
+		dealtSeconds, max(share.Of, 1), share.Place), "grain DESC, bucket DESC")
+}
+
+// Marks returns the first of the pending marks that meet a condition, up to MaxMarks.
+func (s *Store) Marks(ctx context.Context, condition, order string) ([]Mark, error) {
 	var marks []Mark
 	var m Mark
 	err := s.Each(ctx, `
 		SELECT grain, toUInt32(bucket), name, cost, toUInt32(reach), has_lines, toInt32(sum(pending)) AS open
-		FROM marks WHERE (grain = 5 OR grain = 3600 AND bucket + 3600 + 120 < now())
-			AND `+fmt.Sprintf("intDiv(toUInt32(bucket), greatest(grain, %d)) %% %d = %d", dealtSeconds, max(share.Of, 1), share.Place)+`
+		FROM marks WHERE `+condition+`
 		GROUP BY grain, bucket, name, cost, reach, has_lines HAVING open > 0
-		ORDER BY grain DESC, bucket DESC LIMIT `+strconv.Itoa(MaxMarks),
+		ORDER BY `+order+` LIMIT `+strconv.Itoa(MaxMarks),
 		[]any{&m.Grain, (*uint32)(&m.Bucket), &m.name, &m.Cost, &m.Reach, &m.HasLines, &m.pending},
 		func() error { marks = append(marks, m); return nil })
 	return marks, err

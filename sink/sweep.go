@@ -11,8 +11,9 @@ import (
 
 // versioned lists the tables that hold each grain's versions. Commits go last: they are how an interrupted sweep finds its work again.
 var versioned = map[int][]string{
-	GrainBucket: {"failure_versions", "call_versions", "source_versions", "commits"},
-	GrainHour:   {"call_versions", "source_versions", "commits"},
+	GrainBucket:  {"failure_versions", "call_versions", "source_versions", "commits"},
+	GrainHour:    {"call_versions", "source_versions", "commits"},
+	GrainChanged: {"outcome_versions", "commits"},
 }
 
 // holdsGrains reports whether a table has the column grain, which is then part of its partition.

@@ -35,7 +35,7 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep Retention) error
 	// What is stored but not yet rolled up holds the seal back.
 	next := now.Add(-keep.Detail - time.Hour)
 	var b bucket
-	if err := s.Each(ctx, "SELECT toUInt32(bucket) FROM marks GROUP BY grain, bucket, name HAVING sum(pending) > 0 ORDER BY bucket LIMIT 1",
+	if err := s.Each(ctx, "SELECT toUInt32(bucket) FROM marks WHERE grain IN (5, 3600) GROUP BY grain, bucket, name HAVING sum(pending) > 0 ORDER BY bucket LIMIT 1",
 		[]any{(*uint32)(&b)}, func() error {
 			if b.Time().Before(next) {
 				next = b.Time()
@@ -59,7 +59,7 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep Retention) error
 			SELECT table, partition_id FROM system.parts
 			WHERE active AND database = ? AND partition_id != 'all' GROUP BY table, partition_id
 			HAVING toUInt32(max(max_time)) BETWEEN 1 AND if(startsWith(partition_id, '3600-'), ?, ?) - 1
-				AND replaceOne(table, '_local', '') IN ('observations', 'untimed', 'commits', 'call_versions', 'source_versions', 'failure_versions')
+				AND replaceOne(table, '_local', '') IN ('observations', 'untimed', 'commits', 'call_versions', 'source_versions', 'failure_versions', 'outcome_versions')
 			ORDER BY startsWith(table, 'commits') DESC`,
 			s.database, now.Add(-keep.Rollups-time.Hour).Unix(), sealed.Unix()); err != nil {
 			return err

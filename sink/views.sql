@@ -22,16 +22,19 @@
         AND (grain = 3600 AND bucket >= hours_start AND bucket < hours_end OR grain = 5 AND (bucket < hours_start OR bucket >= hours_end))
     GROUP BY grain, bucket){{end}}
 
+-- A source of events counts as complete from a day before its first success, so
+-- that the order in which its first events happened to come changes nothing.
+{{define "complete"}}(SELECT (groupArray(source), groupArray(toUInt32(first))) FROM (SELECT source, min(since) AS first FROM {{db}}.complete_sources GROUP BY source)) AS complete{{end}}
+{{define "is complete"}}toUInt32(bucket) + 86400 >= transform(event_source, complete.1, complete.2, toUInt32(4294967295)){{end}}
+
 CREATE OR REPLACE VIEW {{db}}.calls AS
-WITH (SELECT (groupArray(source), groupArray(toUInt32(first))) FROM (SELECT source, min(since) AS first FROM {{db}}.complete_sources GROUP BY source)) AS complete
+WITH {{template "complete"}}
 SELECT
     bucket AS time, source, emitter, {{dimensions}},
     category, disposition, owner, basis, sure, status, blind,
     method = 'tools/call' OR method = '' AND category != 'ok' AS in_scope,
     calls, seen,
-    -- A source of events joins the rates a day before its first success, so that
-    -- the order in which its first events happened to come changes nothing.
-    if(toUInt32(bucket) + 86400 >= transform(event_source, complete.1, complete.2, toUInt32(4294967295)), calls, v.rated) AS rated,
+    if({{template "is complete"}}, calls, v.rated) AS rated,
     arrayMap(bin -> exp2((bin + 0.5) / 4 - 4), latency_bins) AS latency_ms, latency_calls
 FROM {{db}}.call_versions AS v
 WHERE (grain, bucket, v.version) {{in}} {{template "periods"}};
@@ -45,8 +48,7 @@ SELECT
 FROM {{db}}.source_versions
 WHERE (grain, bucket, version) {{in}} {{template "periods"}};
 
-CREATE OR REPLACE VIEW {{db}}.failures AS
-SELECT
+{{define "failure columns"}}
     fromUnixTimestamp64Micro(toInt64(toUInt32(bucket)) * 1000000 + offset, 'UTC') AS time, bucket,
     if(duration = 0, NULL, (duration - 1) / 1000) AS duration_ms,
     source, emitter, {{dimensions}}, caller,
@@ -56,11 +58,41 @@ SELECT
     message, template, fingerprint, problem, hint, request_id, required_scope, required_addon, fields, idempotent_replay,
     if(empty(v.trace_id), '', lower(hex(v.trace_id))) AS trace_id,
     if(span = 0, '', leftPad(lower(hex(span)), 16, '0')) AS span_id
-FROM {{db}}.failure_versions AS v
-WHERE (bucket, v.version) {{in}} (
+{{end}}
+
+-- The range's buckets, each at its highest version of a grain.
+{{define "buckets"}}(
     SELECT bucket, max(version) FROM {{db}}.commits
-    WHERE {{template "readable"}} AND grain = 5 AND bucket > toInt64({since:DateTime}) - 5 AND bucket < {until:DateTime}
-    GROUP BY bucket);
+    WHERE {{template "readable"}} AND grain = {{.}} AND bucket > toInt64({since:DateTime}) - 5 AND bucket < {until:DateTime}
+    GROUP BY bucket){{end}}
+
+CREATE OR REPLACE VIEW {{db}}.failures AS
+SELECT {{template "failure columns"}}
+FROM {{db}}.failure_versions AS v
+WHERE (bucket, v.version) {{in}} {{template "buckets" 5}};
+
+-- Every failure but the benign is here, judged or not, so the outcomes add up to the failures.
+CREATE OR REPLACE VIEW {{db}}.outcomes AS
+WITH multiIf(unproven, 'failures_only', o.state != '', toString(o.state), doubt != '', toString(doubt), retry_key = 0, 'earlier_release', 'waiting') AS verdict
+SELECT
+    f.* EXCEPT (attempt, retry_key, arguments, doubt, unproven),
+    if(verdict IN ('recovered', 'gave_up', 'not_retried'), verdict, 'unjudged') AS outcome,
+    if(outcome = 'unjudged', verdict, '') AS reason,
+    if(outcome = 'unjudged', NULL, o.retries) AS retries,
+    if(outcome = 'recovered', o.recovery / 1e6, NULL) AS recovery_seconds,
+    if(unproven, '', toString(o.retry)) AS retry,
+    if(retry = '', '', toString(o.retry_arguments)) AS retry_arguments,
+    if(retry = '', NULL, o.retry_gap / 1e6) AS retry_seconds,
+    o.is_retry AS is_retry, toString(o.wasted) AS wasted,
+    cityHash64(retry_key, arguments, toStartOfTenMinutes(f.bucket)) AS episode
+FROM (
+    WITH {{template "complete"}}
+    SELECT {{template "failure columns"}}, attempt, retry_key, arguments, doubt, event_source != '' AND NOT ({{template "is complete"}}) AS unproven
+    FROM {{db}}.failure_versions AS v
+    WHERE v.disposition != 'benign' AND (bucket, v.version) {{in}} {{template "buckets" 5}}) AS f
+LEFT ANY JOIN (
+    SELECT * EXCEPT version FROM {{db}}.outcome_versions WHERE (bucket, version) {{in}} {{template "buckets" 1}}) AS o
+ON f.bucket = o.bucket AND f.attempt = o.attempt;
 
 -- The alerts that were firing at some time in the range.
 CREATE OR REPLACE VIEW {{db}}.alerts AS

@@ -95,7 +95,7 @@ func (c *reportCmd) fromFiles(ctx context.Context, request report.Request) (_ *r
 	if err != nil {
 		return nil, nil, err
 	}
-	o := pipeline.Options{Roles: pipeline.Roles{Ingest: true, Worker: true}, PseudonymKey: c.PseudonymKey}
+	o := pipeline.Options{Roles: pipeline.Roles{Ingest: true, Worker: true}, PseudonymKey: c.PseudonymKey, Recording: true}
 	o.NATS.MaxBytes = 256 << 20
 	if o.Config, err = config.Load(c.Config); err != nil {
 		return nil, nil, err

@@ -87,6 +87,9 @@ func (s Scope) Calls(step int) string {
 // Failures is like Calls, for the view failures.
 func (s Scope) Failures() string { return fmt.Sprintf("failures(%s) WHERE %s", s.Range(), s.Where()) }
 
+// Outcomes is like Calls, for the view outcomes.
+func (s Scope) Outcomes() string { return fmt.Sprintf("outcomes(%s) WHERE %s", s.Range(), s.Where()) }
+
 // Range returns the arguments since and until of a view.
 func (s Scope) Range() string {
 	w := s.Window()

@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-faultline/faultline/classify"
 )
 
-// Summary is the object of /api/v1/summary. Counts of sampled calls are weighted and rounded.
+// Summary counts some calls. Counts of sampled calls are weighted and rounded.
 type Summary struct {
 	Calls     int64 `json:"calls"`
 	Failures  int64 `json:"failures"`

@@ -50,12 +50,12 @@ func ParseRequest(params url.Values, now time.Time) (Request, error) {
 	if !slices.Contains(Dimensions, r.By) {
 		return r, fmt.Errorf("by: %.40q is not one of %s", r.By, strings.Join(Dimensions, ", "))
 	}
-	err := query.Once(params, "by", "top", "timezone", "since")
+	err := query.Once(params, "by", "timezone", "since")
 	if err != nil {
 		return r, err
 	}
-	if r.Top, err = strconv.Atoi(cmp.Or(params.Get("top"), strconv.Itoa(DefaultTop))); err != nil || r.Top < 1 || r.Top > MaxTop {
-		return r, fmt.Errorf("top: %.40q is not a number from 1 to %d", params.Get("top"), MaxTop)
+	if r.Top, err = ParseTop(params, DefaultTop); err != nil {
+		return r, err
 	}
 	// "Local" would be the server's zone, which the reader does not know.
 	zone, err := time.LoadLocation(params.Get("timezone"))
@@ -74,6 +74,15 @@ func ParseRequest(params url.Values, now time.Time) (Request, error) {
 		return r, fmt.Errorf("since (%s) is in the future", r.Scope.Since.Format(time.RFC3339))
 	}
 	return r, nil
+}
+
+// ParseTop reads the parameter top, which is the length of a list.
+func ParseTop(params url.Values, byDefault int) (int, error) {
+	top, err := strconv.Atoi(cmp.Or(params.Get("top"), strconv.Itoa(byDefault)))
+	if err != nil || top < 1 || top > MaxTop {
+		return 0, fmt.Errorf("top: %.40q is not a number from 1 to %d", params.Get("top"), MaxTop)
+	}
+	return top, query.Once(params, "top")
 }
 
 func (r Request) during(p Period) query.Scope {

@@ -19,6 +19,7 @@ func (s *Server) uiHandler() (http.Handler, error) {
 	private.HandleFunc("GET /api/v1/dead-letters", withParameters(nil, s.deadLetters))
 	if s.options.Roles.UI {
 		private.HandleFunc("GET /api/v1/summary", api(query.ScopeParameters, s.summary))
+		private.HandleFunc("GET /api/v1/advice", api(adviceParameters, s.advice))
 		s.serveReport(private)
 		s.serveCorrections(private)
 		firing, err := s.startAlerts(private)
@@ -50,7 +51,7 @@ func (s *Server) summary(r *http.Request, params url.Values) (any, error) {
 	if err != nil {
 		return nil, badRequest(err)
 	}
-	return query.Summarize(r.Context(), s.Store.Conn, scope)
+	return query.SummarizeAll(r.Context(), s.Store.Conn, scope)
 }
 
 // deadLetters writes one letter a line.

@@ -17,6 +17,7 @@ func (r *round) commit(ctx context.Context) error {
 	var sourceRows []sourceRow
 	for _, b := range buckets {
 		t := r.tallies[b]
+		r.Recent.Keep(b, r.version, t.attempts)
 		if err := r.capNames(ctx, b, t); err != nil {
 			return err
 		}
@@ -30,25 +31,7 @@ func (r *round) commit(ctx context.Context) error {
 	if err := errors.Join(r.insertCalls(ctx, callRows), r.insertSources(ctx, sourceRows)); err != nil {
 		return err
 	}
-	return r.insertCommits(ctx, sink.GrainBucket, buckets, func(b bucket) sink.Extent { return r.tallies[b].Extent })
-}
-
-func (r *round) insertCommits(ctx context.Context, grain uint16, periods []bucket, extentOf func(bucket) sink.Extent) error {
-	// Partitions are dropped after the seal has moved. So if it has not, nothing
-	// that this round read was half gone.
-	sealed, err := r.store.SealedBefore(ctx)
-	if err != nil {
-		return err
-	}
-	if observation.BucketAt(sealed) > periods[0] {
-		return errors.New("retention overtook this round")
-	}
-	return r.store.Insert(ctx, "commits", len(periods),
-		sink.Constant("grain", grain), sink.Constant("version", r.version),
-		sink.ColumnOf("bucket", periods, func(b *bucket) int64 { return int64(*b) }),
-		sink.ColumnOf("cost", periods, func(b *bucket) uint64 { return extentOf(*b).Cost }),
-		sink.ColumnOf("reach", periods, func(b *bucket) int64 { return int64(max(extentOf(*b).Reach, uint32(*b))) }),
-		sink.ColumnOf("has_lines", periods, func(b *bucket) bool { return extentOf(*b).HasLines }))
+	return r.store.Commit(ctx, sink.GrainBucket, r.version, buckets, func(b bucket) sink.Extent { return r.tallies[b].Extent })
 }
 
 func nameColumns[Row any](rows []Row, names func(*Row) *observation.Names) []sink.Column {

@@ -43,6 +43,9 @@ func (p *pass) count(ctx context.Context, c *calls.Call) error {
 	if t == nil {
 		return nil
 	}
+	if t.attempts.Add(c); p.replaying {
+		return nil
+	}
 	// A correction comes after the choice among witnesses, which it must not change: that would change the problem.
 	var correctedBy correction.Author
 	if c.Cause != nil && c.Counted {

@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/calls"
+	"github.com/mcp-faultline/faultline/sink/outcomes"
 )
 
 // failureBatch bounds memory in an outage. Rows are invisible until the commit.
@@ -22,10 +23,11 @@ type failureRow struct {
 	span   uint64
 	*calls.Cause
 	correctedBy correction.Author
+	attempt     outcomes.Attempt
 }
 
 func newFailureRow(c *calls.Call, correctedBy correction.Author) failureRow {
-	return failureRow{*c.Root, c.Reporter.Labels, c.Names, c.Caller, c.Weight, c.Cause.Witness.Span, c.Cause, correctedBy}
+	return failureRow{*c.Root, c.Reporter.Labels, c.Names, c.Caller, c.Weight, c.Cause.Witness.Span, c.Cause, correctedBy, outcomes.AttemptOf(c)}
 }
 
 func (p *pass) flushFailures(ctx context.Context) error {
@@ -76,6 +78,10 @@ func (p *pass) flushFailures(ctx context.Context) error {
 		sink.ColumnOf("required_addon", rows, func(f *row) string { return f.Details.RequiredAddon }),
 		sink.ColumnOf("fields", rows, func(f *row) string { return strings.Join(f.Details.Fields, ", ") }),
 		sink.ColumnOf("idempotent_replay", rows, func(f *row) bool { return f.Details.IdempotentReplay }),
+		sink.ColumnOf("retry_key", rows, func(f *row) uint64 { return f.attempt.Key }),
+		sink.ColumnOf("arguments", rows, func(f *row) uint32 { return f.attempt.Arguments }),
+		sink.ColumnOf("doubt", rows, func(f *row) string { return f.attempt.Doubt }),
+		sink.ColumnOf("event_source", rows, func(f *row) string { return f.attempt.EventSource }),
 		sink.ColumnOf("trace_id", rows, func(f *row) []byte { return f.TraceID[:] }),
 		sink.ColumnOf("span", rows, func(f *row) uint64 { return f.span }))...)
 }

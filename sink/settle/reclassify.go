@@ -42,7 +42,7 @@ func (s *Settler) Reclassify(ctx context.Context, since time.Time, progress func
 			return err
 		}
 		marks := r.hourMarks()
-		if err := s.store.InsertMarks(ctx, marks); err != nil {
+		if err := s.store.InsertMarks(ctx, append(r.judgeMarks(), marks...)); err != nil {
 			return err
 		}
 		hours = append(hours, marks...)

@@ -42,7 +42,7 @@ func (r *round) rollUp(ctx context.Context, marks []sink.Mark) ([]sink.Mark, err
 		}
 	}
 	marks = slices.DeleteFunc(marks, func(m sink.Mark) bool { return m.Bucket < hours[0] })
-	return marks, r.insertCommits(ctx, sink.GrainHour, hours, func(bucket) sink.Extent { return sink.Extent{} })
+	return marks, r.store.Commit(ctx, sink.GrainHour, r.version, hours, func(bucket) sink.Extent { return sink.Extent{} })
 }
 
 // cappedNames returns the dimensions as SQL, with those over their limit ranked as in capNames.

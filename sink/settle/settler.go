@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -20,6 +19,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/outcomes"
 )
 
 type bucket = observation.Bucket
@@ -28,6 +28,9 @@ type bucket = observation.Bucket
 // and give the same counts; dealing the buckets among them merely saves work. It is
 // not safe for concurrent use.
 type Settler struct {
+	// Recent, if set, is given the successes of each bucket that is committed.
+	Recent *outcomes.Recent
+
 	store *sink.Store
 	book  *correction.Book
 	// waiting counts the rounds for which a marked bucket has been passed over.
@@ -122,6 +125,8 @@ type round struct {
 	tallies map[bucket]*tally
 	// failures counts the failure rows written.
 	failures atomic.Int64
+	// replaying is true of a round that only wants the successes.
+	replaying bool
 }
 
 // attempt settles as many of the marks as fit in a round.
@@ -157,11 +162,11 @@ func (s *Settler) attempt(ctx context.Context, marks []sink.Mark) (done progress
 			return done, err
 		}
 	}
-	// Hours are marked before any bucket's mark is cleared, since a cluster inserts shard by shard.
-	hourMarks := r.hourMarks()
+	// What follows is marked before any bucket's mark is cleared, since a cluster inserts shard by shard.
+	following := append(r.hourMarks(), r.judgeMarks()...)
 	if !s.store.Sharded() {
-		writes = append(writes, hourMarks...)
-	} else if err := s.store.InsertMarks(ctx, hourMarks); err != nil {
+		writes = append(writes, following...)
+	} else if err := s.store.InsertMarks(ctx, following); err != nil {
 		return done, err
 	}
 	settled := slices.Concat(hours, buckets)
@@ -189,19 +194,12 @@ func distinct[T any](items []T, key func(T) bucket) []bucket {
 	return slices.Compact(keys)
 }
 
-// begin takes the version from ClickHouse's clock, which all settlers share. The
-// latest commit keeps it rising if that clock is set back.
 func (r *round) begin(ctx context.Context) error {
-	var tick uint64
-	err := r.store.Conn.QueryRow(r.store.Pinned(ctx), `
-		SELECT assumeNotNull(greatest(toUInt64(toUnixTimestamp64Micro(now64(6))), (SELECT intDiv(max(version), 1024) + 1 FROM commits))),
-			assumeNotNull((SELECT toUInt32(max(sealed_before)) FROM seals)),
-			toBool(assumeNotNull((SELECT count() FROM untimed)) > 0)`,
-	).Scan(&tick, (*uint32)(&r.sealedBefore), &r.hasUntimed)
+	err := r.store.Conn.QueryRow(r.store.Pinned(ctx), "SELECT "+sink.NextVersion+", "+sink.Seal+", toBool(assumeNotNull((SELECT count() FROM untimed)) > 0)").
+		Scan(&r.version, (*uint32)(&r.sealedBefore), &r.hasUntimed)
 	if err != nil {
 		return err
 	}
-	r.version = tick*1024 + rand.Uint64N(1024)
 	return r.followCorrections(ctx)
 }
 

@@ -8,13 +8,15 @@ import (
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/calls"
+	"github.com/mcp-faultline/faultline/sink/outcomes"
 )
 
 // A tally holds one bucket's absolute counts.
 type tally struct {
 	sink.Extent
-	calls   map[series]*counts
-	sources map[sourceKey]*sourceCounts
+	attempts outcomes.Successes
+	calls    map[series]*counts
+	sources  map[sourceKey]*sourceCounts
 	// Shortcuts past the maps above, whose keys are slow to hash. What a successful
 	// call adds to follows from the labels of its hops.
 	successes map[path]*counts

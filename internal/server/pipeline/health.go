@@ -48,7 +48,7 @@ func (p *Pipeline) Drain(ctx context.Context) error {
 			return err
 		}
 		if backlog.Messages == 0 {
-			return p.Store.WaitSettled(ctx)
+			return p.waitDerived(ctx)
 		}
 		time.Sleep(25 * time.Millisecond)
 	}

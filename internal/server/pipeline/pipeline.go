@@ -29,6 +29,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/server/config"
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/engine"
+	"github.com/mcp-faultline/faultline/sink/outcomes"
 	"github.com/mcp-faultline/faultline/sink/settle"
 )
 
@@ -47,6 +48,8 @@ type Options struct {
 	// A zero Retention takes data of any age, and drops none.
 	Retention sink.Retention
 	NoText    bool
+	// Recording says that nothing will come after Drain, so no retry is waited for.
+	Recording bool
 	// PseudonymKey replaces the key that is otherwise made once and kept in NATS.
 	PseudonymKey string
 	Reviewer     review.Options
@@ -66,6 +69,7 @@ type Pipeline struct {
 	// writer is the store with connections that no reader can use up.
 	writer  *sink.Store
 	settler *settle.Settler
+	judge   *outcomes.Judge
 	book    atomic.Pointer[correction.Book]
 	ctx     context.Context
 	cancel  context.CancelFunc

@@ -24,6 +24,7 @@ func (p *Pipeline) startWorker(context.Context) error {
 	}}
 	p.settler = settle.New(p.writer, p.Classifier)
 	lease, roster := p.Queue.Lease("upkeep"), p.Queue.Roster("settlers")
+	p.settler.Recent = p.startJudge(lease.Held)
 	p.Go(worker.Run)
 	p.Go(lease.Keep)
 	p.Go(func(ctx context.Context) { roster.Keep(ctx, func() bool { return p.settler.Stalled() == nil }) })
