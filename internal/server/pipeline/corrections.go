@@ -88,16 +88,3 @@ func underEachID(book *correction.Book, problem string, c correction.Correction)
 	}
 	return rows
 }
-
-// Explain says why a problem's latest failure got its cause, before any correction. It returns nil if no evidence is kept.
-func (p *Pipeline) Explain(ctx context.Context, problem string) (*classify.Explanation, error) {
-	book, err := p.Book(ctx)
-	if err != nil {
-		return nil, err
-	}
-	examples, err := p.Store.Examples(ctx, book.Classifier, problem, 1)
-	if err != nil || len(examples) == 0 || examples[0].Evidence == nil {
-		return nil, err
-	}
-	return new(book.Classifier.Explain(*examples[0].Evidence)), nil
-}

@@ -22,9 +22,13 @@ func (p *Pipeline) startReviewer(context.Context) error {
 	if model == nil || !p.options.Roles.Worker {
 		return nil
 	}
+	store, err := p.OwnStore()
+	if err != nil {
+		return err
+	}
 	lease := p.Queue.Lease("reviewer")
 	p.Go(lease.Keep)
-	p.Go(func(ctx context.Context) { review.NewReviewer(model, p.Store, p.Book).Run(ctx, lease.Held) })
+	p.Go(func(ctx context.Context) { review.NewReviewer(model, store, p.Book).Run(ctx, lease.Held) })
 	return p.Metrics.Observe([]metrics.Gauge{
 		{Name: "reviewer_failing", Help: "1 if the reviewer's latest request failed, or its answer could not be used."},
 		{Name: "reviewer_requests_today", Help: "The reviewer's requests in the last 24 hours, which its daily limit applies to."},
