@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -55,5 +56,20 @@ func TestReportOfFiles(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(scratch); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestARecordingWaitsForNoRetry(t *testing.T) {
+	var lines string
+	for i, status := range []int{503, 200, 503} {
+		lines += fmt.Sprintf(`{"time":%d,"tool":"search","user":"ann","http_status":%d}`+"\n", time.Now().Unix()-10+int64(2*i), status)
+	}
+	events := filepath.Join(t.TempDir(), "events.jsonl")
+	stacktest.Must(t, os.WriteFile(events, []byte(lines), 0o600))
+	c, request := parseReport(t, events)
+	r, _, err := c.fromFiles(t.Context(), request)
+	stacktest.Must(t, err)
+	if r.Outcomes != (query.Outcomes{Recovered: 1, NotRetried: 1}) {
+		t.Errorf("got %+v", r.Fate)
 	}
 }

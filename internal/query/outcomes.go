@@ -13,27 +13,39 @@ import (
 const (
 	// FailedForGood is true of the failures that somebody felt.
 	FailedForGood = `outcome IN ('gave_up', 'not_retried')`
-	// Repeated and Early are the wasted calls: retries that failed, as the failure before had said they would.
-	Repeated = `wasted = 'repeated'`
-	Early    = `wasted = 'early'`
 	// Missed failures were retryable, and nobody tried. After a wait of over an hour, a retry would not have been seen.
 	Missed = `outcome = 'not_retried' AND disposition = 'retryable' AND ifNull(retry_after_seconds, 0) < 3600`
 	// FirstOfRecovery counts each recovery once, from its first failure.
 	FirstOfRecovery = `outcome = 'recovered' AND NOT is_retry`
 )
 
+// WastedCalls counts both kinds among rows of the view outcomes.
+const WastedCalls = `sumIf(weight, wasted != '')`
+
+// WastesIn is a subquery with a row for each client, tool and problem that has wasted calls in a selection of the view outcomes.
+func WastesIn(outcomes string) string {
+	return `(
+		SELECT toString(f.client) AS client, toString(f.server) AS server, toString(f.tool) AS tool, toString(f.problem) AS problem,
+			argMax(message, time) AS example, argMax(toString(category), time) AS cause, sum(weight) AS failed, ` + wastedColumns + `,
+			row_number() OVER (ORDER BY repeated + early DESC, client, server, tool, problem) AS place
+		FROM (SELECT * FROM ` + outcomes + `) AS f
+		GROUP BY f.client, f.server, f.tool, f.problem HAVING repeated + early > 0)`
+}
+
 // Figures on rows of the view outcomes. They are NULL where nothing recovered.
 const (
 	RecoveryMedian   = `quantileExactIf(0.5)(recovery_seconds, ` + FirstOfRecovery + `)`
 	RecoveryP95      = `quantileExactIf(0.95)(recovery_seconds, ` + FirstOfRecovery + `)`
-	RecoveryAttempts = `avgIf(retries + 1, ` + FirstOfRecovery + `)`
+	RecoveryAttempts = `quantileExactIf(0.5)(toFloat64(retries + 1), ` + FirstOfRecovery + `)`
 )
 
-// FailedForGoodRate is the share of calls that FailedForGood, over rows of the view outcomes. calls is the same
-// selection of the view calls. It covers the time that still has its detail, and is NULL if no failure is judged.
-func FailedForGoodRate(calls string) string {
-	return `if(count() > 0 AND countIf(outcome != 'unjudged') = 0, NULL, sumIf(weight, ` + FailedForGood + `) /
-		nullIf((SELECT ` + RatedCalls + ` FROM ` + calls + ` AND time >= (SELECT max(sealed_before) FROM seals)), 0))`
+// RatedWithDetail is RatedCalls, for the time that still has its single failures.
+const RatedWithDetail = `sumIf(rated, ` + InRates + ` AND time >= assumeNotNull((SELECT max(sealed_before) FROM seals)))`
+
+// FailedForGoodRate is the share of calls that FailedForGood, over rows of the view outcomes. ratedWithDetail
+// is that figure for the same selection of the view calls. It is NULL if there are failures and none is judged.
+func FailedForGoodRate(ratedWithDetail string) string {
+	return `if(count() > 0 AND countIf(outcome != 'unjudged') = 0, NULL, sumIf(weight, ` + FailedForGood + `) / nullIf(` + ratedWithDetail + `, 0))`
 }
 
 // byVerdict sums the failures by their outcome or, if that is unjudged, by the reason.
@@ -74,14 +86,17 @@ type Fate struct {
 	Missed int64 `json:"missed_retries"`
 }
 
-// Wasted counts the calls that are Repeated and Early.
+// Wasted counts the retries that failed as the failure before had said they would: those
+// that Repeated a fatal one unchanged, and those that came too Early for its stated wait.
 type Wasted struct {
 	Repeated int64 `json:"repeated"`
 	Early    int64 `json:"early"`
 }
 
+const wastedColumns = `sumIf(weight, wasted = 'repeated') AS repeated, sumIf(weight, wasted = 'early') AS early`
+
 // fateColumns are those of a fateRow.
-const fateColumns = byVerdict + ` AS verdicts, sumIf(weight, ` + Repeated + `) AS repeated, sumIf(weight, ` + Early + `) AS early, sumIf(weight, ` + Missed + `) AS missed`
+const fateColumns = byVerdict + ` AS verdicts, ` + wastedColumns + `, sumIf(weight, ` + Missed + `) AS missed`
 
 type fateRow struct {
 	Verdicts map[string]float64 `ch:"verdicts"`
@@ -124,9 +139,9 @@ type Retries struct {
 
 // Recovery is what it took to get from the end of a first failure to the start of the call that succeeded.
 type Recovery struct {
-	MedianSeconds float64 `json:"median_seconds"`
-	P95Seconds    float64 `json:"p95_seconds"`
-	MeanAttempts  float64 `json:"mean_attempts"`
+	MedianSeconds  float64 `json:"median_seconds"`
+	P95Seconds     float64 `json:"p95_seconds"`
+	MedianAttempts float64 `json:"median_attempts"`
 }
 
 // SummarizeRetries says what became of the failures of a scope's summary.
@@ -135,7 +150,7 @@ func SummarizeRetries(ctx context.Context, conn driver.Conn, scope Scope, summar
 	var row fateRow
 	var median, p95, attempts *float64
 	var expired bool
-	err := conn.QueryRow(ctx, "SELECT "+fateColumns+", "+FailedForGoodRate(scope.Calls(0))+", "+RecoveryMedian+", "+RecoveryP95+", "+RecoveryAttempts+
+	err := conn.QueryRow(ctx, "SELECT "+fateColumns+", "+FailedForGoodRate("(SELECT "+RatedWithDetail+" FROM "+scope.Calls(0)+")")+", "+RecoveryMedian+", "+RecoveryP95+", "+RecoveryAttempts+
 		", toBool(assumeNotNull((SELECT max(sealed_before) FROM seals)) > "+scope.Window().Since+") FROM "+scope.Outcomes(),
 	).Scan(&row.Verdicts, &row.Repeated, &row.Early, &row.Missed, &r.FailedForGoodRate, &median, &p95, &attempts, &expired)
 	if r.Fate = row.fate(summary.Failures, expired); r.Outcomes.Recovered > 0 && median != nil {

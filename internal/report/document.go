@@ -53,6 +53,9 @@ type writer struct {
 
 func (w writer) document() document {
 	d := document{Title: "Why MCP calls failed", Scope: w.scope(), Lead: w.lead(), Caveats: w.caveats()}
+	if w.Arguments != nil {
+		d.Sections = append(d.Sections, w.arguments())
+	}
 	if w.Previous != nil && w.Failures > 0 {
 		d.Sections = append(d.Sections, w.worse(), w.fresh())
 	}
@@ -62,6 +65,7 @@ func (w writer) document() document {
 	if len(w.Problems) > 0 {
 		d.Sections = append(d.Sections, w.problems())
 	}
+	d.Sections = append(d.Sections, w.retrySections()...)
 	if len(w.Groups) > 0 && w.By != "cause" {
 		d.Sections = append(d.Sections, w.groups())
 	}
@@ -133,6 +137,7 @@ func (w writer) lead() (lead []phrase) {
 		lead = append(lead,
 			say(totals(w.Summary, w.Visibility), ": ", number(w.Retryable), " retryable, ", number(w.Fatal), " fatal, ", number(w.Unknown), " unknown."),
 			say(unknown, "."))
+		lead = append(lead, w.retryLead()...)
 	}
 	if w.People.atLeast() > 0 {
 		lead = append(lead, say("Affected: ", w.People, "."))

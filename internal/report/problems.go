@@ -41,6 +41,8 @@ type Problem struct {
 	FirstSeen time.Time `json:"first_seen"`
 	New       bool      `json:"new"`
 	Example   Example   `json:"example"`
+	// Advice has its outcomes, and what its retries showed.
+	Advice *query.Advice `json:"advice,omitempty"`
 }
 
 // An Example is a problem's latest failure.

@@ -17,6 +17,7 @@ import (
 // A Report is the object of /api/v1/report. docs/reports.md describes its fields.
 type Report struct {
 	query.Summary
+	query.Retries
 	Period   Period              `json:"period"`
 	Timezone string              `json:"timezone"`
 	Method   string              `json:"method,omitempty"`
@@ -45,6 +46,12 @@ type Report struct {
 	// ProblemCount and ProblemFailures cover all problems, listed or not.
 	ProblemCount    int64 `json:"problem_count"`
 	ProblemFailures int64 `json:"problem_failures"`
+
+	// Wastes are the largest of the wasted calls. Contradicted are the problems that do not behave as they are classed.
+	Wastes       []Waste        `json:"wastes"`
+	Contradicted []query.Advice `json:"contradicted"`
+	// Arguments is nil unless the report is by argument.
+	Arguments []Argument `json:"arguments,omitzero"`
 
 	Sources  []Source `json:"sources"`
 	Interval string   `json:"interval"`
@@ -89,14 +96,24 @@ func Build(ctx context.Context, store *sink.Store, request Request) (*Report, er
 	if err != nil {
 		return nil, err
 	}
-	r, err := build(ctx, store, request, period)
-	if err != nil || r.problemsAddUp() {
-		return r, err
+	grouped := request
+	grouped.By = groupedBy(request.By)
+	r, err := build(ctx, store, grouped, period)
+	if err == nil && !r.problemsAddUp() {
+		if settled := request.Now.Add(-settling).Truncate(bucket); request.Scope.Until.IsZero() && !request.Recording && settled.After(period.Since) {
+			period.Until = settled
+		}
+		r, err = build(ctx, store, grouped, period)
 	}
-	if settled := request.Now.Add(-settling).Truncate(bucket); request.Scope.Until.IsZero() && !request.Recording && settled.After(period.Since) {
-		period.Until = settled
+	if err != nil {
+		return nil, err
 	}
-	return build(ctx, store, request, period)
+	if r.By = request.By; r.By == byArgument {
+		if r.Arguments, err = queryArguments(ctx, store.Conn, request.during(period), request.Top); err != nil {
+			return nil, err
+		}
+	}
+	return r, r.addRetries(ctx, store.Conn, request.during(period), request.Top)
 }
 
 func (r Request) period(ctx context.Context, store *sink.Store) (Period, error) {

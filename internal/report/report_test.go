@@ -142,6 +142,8 @@ func addsUp(t *testing.T, r *report.Report) {
 	for _, s := range r.Timeline {
 		slots, slotCalls = slots+s.Failures, slotCalls+s.Calls
 	}
+	o := r.Outcomes
+	equal(t, "outcomes", o.Recovered+o.GaveUp+o.NotRetried+o.Unjudged, r.Failures)
 	equal(t, "failures by "+r.By+", cause and slot, and calls by slot", []int64{groups, causes, slots, slotCalls}, []int64{r.Failures, r.Failures, r.Failures, r.Calls})
 }
 

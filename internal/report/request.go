@@ -22,7 +22,7 @@ const Path = "/api/v1/report"
 var Parameters = append([]string{"by", "top", "timezone"}, query.ScopeParameters...)
 
 // Dimensions are what a report can be broken down by.
-var Dimensions = slices.Concat(query.Filters, []string{"cause", "owner"})
+var Dimensions = slices.Concat(query.Filters, []string{"cause", "owner", byArgument})
 
 // The length of a report's lists.
 const (

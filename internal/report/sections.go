@@ -82,11 +82,13 @@ func (w writer) fresh() section {
 		s.Columns = columns("Server", "Cause", ">Failures", ">People", "First seen", "Example")
 		for _, p := range w.New {
 			s.add(named(p.Server), p.Category, number(p.Failures), p.People.headcount(),
-				p.FirstSeen.In(w.zone).Format("Jan 2 15:04"), foreign(runewidth.Truncate(p.Example.Message, 60, "…")))
+				p.FirstSeen.In(w.zone).Format("Jan 2 15:04"), excerpt(p.Example.Message))
 		}
 	}
 	return s.trimmed()
 }
+
+func excerpt(message string) foreign { return foreign(runewidth.Truncate(message, 60, "…")) }
 
 func (g Group) rateBefore() string {
 	if g.Previous == nil {
@@ -209,6 +211,7 @@ func (w writer) card(p Problem) card {
 	if made := p.Correction; made != nil && !made.ByModel {
 		c.Facts = append(c.Facts, fact{"Corrected", say("by ", foreign(made.Author), " at ", w.clock(made.Time))})
 	}
+	c.Facts = slices.Insert(c.Facts, 3, retryFacts(p.Advice)...)
 	if !p.Sure && p.Category != classify.Unknown {
 		c.Title, c.Facts = say("likely ", c.Title), slices.Insert(c.Facts, 2, fact{"Doubt", p.doubt()})
 	}

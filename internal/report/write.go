@@ -23,7 +23,9 @@ func (r *Report) Write(out io.Writer, format string) error {
 		return fmt.Errorf("a report cannot be by %.40q", r.By)
 	}
 	var b bytes.Buffer
-	switch w := (writer{r, zone}); format {
+	grouped := *r
+	grouped.By = groupedBy(r.By)
+	switch w := (writer{&grouped, zone}); format {
 	case "text":
 		w.document().text(&b)
 	case "markdown":
@@ -58,6 +60,9 @@ func (r *Report) json(b *bytes.Buffer) error {
 
 // csv is the breakdown alone, since a spreadsheet wants one table.
 func (r *Report) csv(b *bytes.Buffer) error {
+	if r.By == byArgument {
+		return r.argumentsCSV(b)
+	}
 	names := func(k Key) []string {
 		if withinServer(r.By) {
 			return []string{inert(k.Server), inert(k.Name)}
@@ -72,7 +77,6 @@ func (r *Report) csv(b *bytes.Buffer) error {
 	if r.Rest != nil {
 		groups = append(groups, Group{Key: Key{Name: fmt.Sprintf("(%d more)", r.Rest.Groups)}, Summary: r.Rest.Summary, Visibility: r.Rest.Visibility})
 	}
-	whole := func(n int64) string { return strconv.FormatInt(n, 10) }
 	for i, g := range groups {
 		people, before := make([]string, 3), make([]string, 4)
 		if i < len(r.Groups) {
@@ -88,6 +92,8 @@ func (r *Report) csv(b *bytes.Buffer) error {
 	}
 	return csv.NewWriter(b).WriteAll(rows)
 }
+
+func whole(n int64) string { return strconv.FormatInt(n, 10) }
 
 // fraction is empty where there is no rate, or only a zero that nobody could have seen.
 func fraction(share *float64, v Visibility) string {

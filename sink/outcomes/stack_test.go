@@ -44,7 +44,7 @@ func TestAgentsGetTheOutcomesOfTheirPolicies(t *testing.T) {
 		t.Errorf("%v failed for good, want %v", *got.FailedForGoodRate, rate)
 	}
 	parallel := get[query.FullSummary](t, stack, "/api/v1/summary", url.Values{"since": {"1d"}, "client": {"call in parallel"}})
-	if parallel.Outcomes != (query.Outcomes{Recovered: 10, GaveUp: 20, NotRetried: 10}) || *parallel.Recovery != (query.Recovery{MedianSeconds: 9, P95Seconds: 9, MeanAttempts: 2}) {
+	if parallel.Outcomes != (query.Outcomes{Recovered: 10, GaveUp: 20, NotRetried: 10}) || *parallel.Recovery != (query.Recovery{MedianSeconds: 9, P95Seconds: 9, MedianAttempts: 2}) {
 		t.Errorf("one client: %+v, %+v", parallel.Outcomes, parallel.Recovery)
 	}
 }
