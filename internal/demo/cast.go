@@ -68,6 +68,9 @@ var (
 	}
 )
 
+// versions are those of the servers that state one, as the history begins.
+var versions = map[string]string{"filmo": "2.3.1", "platica": "1.12.0", "devspeak": "0.9.4"}
+
 // A person calls tools through a client, with their tenant's key.
 type person struct{ user, tenant, client string }
 

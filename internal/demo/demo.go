@@ -21,14 +21,20 @@ func Run(ctx context.Context, target client.Target, history time.Duration) error
 	const chunk = 30 * time.Minute
 	start := time.Now().Truncate(time.Second)
 	r := newReporter(target)
-	// The last minute counts as live, since some of its calls have yet to end.
-	liveUntil := start.Add(-time.Minute)
-	loadedFrom, oldest := liveUntil, start.Add(-history)
+	liveUntil, loadedFrom, oldest := start, start, start.Add(-history)
 	var running []call
 	for {
 		now := time.Now()
 		for ; liveUntil.Before(now); liveUntil = liveUntil.Add(time.Second) {
 			running = append(running, callsIn(liveUntil, start)...)
+		}
+		rest := 2 * time.Second
+		if loadedFrom.After(oldest) {
+			for n := chunk; n > 0 && loadedFrom.After(oldest); n -= time.Second {
+				loadedFrom = loadedFrom.Add(-time.Second)
+				running = append(running, callsIn(loadedFrom, start)...)
+			}
+			rest = 0
 		}
 		var ended []call
 		running = slices.DeleteFunc(running, func(c call) bool {
@@ -37,14 +43,6 @@ func Run(ctx context.Context, target client.Target, history time.Duration) error
 			}
 			return c.end().Before(now)
 		})
-		rest := 2 * time.Second
-		if loadedFrom.After(oldest) {
-			for n := chunk; n > 0 && loadedFrom.After(oldest); n -= time.Second {
-				loadedFrom = loadedFrom.Add(-time.Second)
-				ended = append(ended, callsIn(loadedFrom, start)...)
-			}
-			rest = 0
-		}
 		if err := r.report(ctx, ended); err != nil {
 			return err
 		}

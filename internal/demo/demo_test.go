@@ -52,6 +52,11 @@ func TestDemoShowsEveryKindOfSourceAndBothSpikes(t *testing.T) {
 		"unmatched messages":     "failures(" + period + ") WHERE basis = 'unmatched'",
 		"missing evidence":       "failures(" + period + ") WHERE basis = 'none'",
 		"stated waits":           "failures(" + period + ") WHERE retry_after_seconds > 0 AND credential != '' AND caller != ''",
+		"a new version":          "calls(" + period + ", step = 0) WHERE version = '2.4.0' AND category = 'invalid_arguments'",
+		"mended arguments":       "outcomes(" + period + ") WHERE outcome = 'recovered' AND retry_arguments = 'changed' AND fields != ''",
+		"repeated calls":         "outcomes(" + period + ") WHERE outcome = 'gave_up' AND wasted = 'repeated'",
+		"early retries":          "outcomes(" + period + ") WHERE wasted = 'early'",
+		"missed retries":         "outcomes(" + period + ") WHERE outcome = 'not_retried' AND disposition = 'retryable'",
 		"history":                "calls(" + period + ", step = 5) WHERE time < now() - 7000",
 	} {
 		var rows uint64

@@ -3,6 +3,7 @@ package demo
 import (
 	"cmp"
 	"encoding/hex"
+	"fmt"
 	"time"
 
 	"go.opentelemetry.io/otel/attribute"
@@ -46,10 +47,14 @@ func dockerSpan(c *call) (string, []attribute.KeyValue) {
 }
 
 func conventional(c *call) []attribute.KeyValue {
-	attributes := append(make([]attribute.KeyValue, 0, 10),
+	attributes := append(make([]attribute.KeyValue, 0, 12),
 		attribute.String("mcp.method.name", "tools/call"),
 		attribute.String("gen_ai.tool.name", c.tool),
+		attribute.String("gen_ai.tool.call.arguments", fmt.Sprintf(`{"id":%d}`, c.arguments)),
 		attribute.String("mcp.client.name", c.client))
+	if c.version != "" {
+		attributes = append(attributes, attribute.String("mcp.server.version", c.version))
+	}
 	if f := c.failure; f != nil && f.result != "" {
 		result := object{"isError": true, "content": []object{{"type": "text", "text": f.result}}}
 		attributes = append(attributes, attribute.String("error.type", "tool_error"), attribute.String("gen_ai.tool.call.result", encode(result)))

@@ -12,11 +12,12 @@ import (
 // A call is one made-up tool call.
 type call struct {
 	person
-	route    *route
-	tool     string
-	id       [16]byte
-	start    time.Time
-	duration time.Duration
+	route         *route
+	tool, version string
+	arguments     uint32
+	id            [16]byte
+	start         time.Time
+	duration      time.Duration
 	// failure is nil for a success.
 	failure *failure
 }
@@ -28,6 +29,8 @@ type incident struct {
 	route *route
 	// tenants is nil for all of them.
 	tenants []string
+	// tool is empty for all of them.
+	tool string
 	odds
 	// from counts from the demo's start. An incident with a period comes back.
 	from, length, period time.Duration
@@ -35,7 +38,18 @@ type incident struct {
 	extra float64
 }
 
+// Filmo's latest release brought an error with it.
+const filmoRelease = -6 * time.Hour
+
+func (r *route) versionAt(sinceStart time.Duration) string {
+	if r == &filmoRoute && sinceStart >= filmoRelease {
+		return "2.4.0"
+	}
+	return versions[r.server]
+}
+
 var incidents = []incident{
+	{route: &filmoRoute, tool: "add_captions", odds: odds{0.2, filmoBadLanguage}, from: filmoRelease, length: math.MaxInt64},
 	{route: &filmoRoute, tenants: tenants[:2], odds: odds{0.55, filmoRateLimit}, from: -3 * time.Minute, length: 20 * time.Minute, period: time.Hour, extra: 0.5},
 	{route: &platicaRoute, tenants: tenants[2:3], odds: odds{1, platicaNoCredit}, length: 30 * time.Minute, period: time.Hour, extra: 0.5},
 	{route: &devspeakRoute, odds: odds{0.35, overloaded}, from: -9 * time.Hour, length: 25 * time.Minute},
@@ -68,7 +82,10 @@ func callsIn(second, demoStart time.Time) []call {
 			stream += 1 << 16
 			for k := range poisson(dice(second, stream), rate) {
 				r := dice(second, stream+1+k)
-				calls = appendAttempts(calls, r, newCall(r, route, tenants, second), raging)
+				c, usual := newCall(r, route, tenants, second)
+				c.version = route.versionAt(second.Sub(demoStart))
+				c.strike(r, raging)
+				calls = appendAttempts(calls, r, c, usual)
 			}
 		}
 		add(route.rate*busyness, tenants)
@@ -93,7 +110,8 @@ func poisson(r *rand.Rand, mean float64) (n uint64) {
 // favour picks among n things, the earlier ones more often.
 func favour(r *rand.Rand, n int) int { return int(float64(n) * math.Pow(r.Float64(), 1.6)) }
 
-func newCall(r *rand.Rand, route *route, tenants []string, second time.Time) call {
+// newCall also returns how long the call takes if it succeeds.
+func newCall(r *rand.Rand, route *route, tenants []string, second time.Time) (_ call, usual time.Duration) {
 	tenant, user := tenants[favour(r, len(tenants))], favour(r, usersPerTenant)
 	t := route.tools[favour(r, len(route.tools))]
 	c := call{
@@ -102,14 +120,14 @@ func newCall(r *rand.Rand, route *route, tenants []string, second time.Time) cal
 		start:    second.Add(time.Duration(r.Int64N(int64(time.Second)))),
 		duration: time.Duration(float64(t.typical) * math.Exp(r.NormFloat64()/2)),
 	}
-	c.id = newID(r)
+	c.id, c.arguments, usual = newID(r), r.Uint32(), c.duration
 	for _, o := range slices.Concat(t.faults, route.faults) {
 		if r.Float64() < o.share {
 			c.fail(r, o.fault)
 			break
 		}
 	}
-	return c
+	return c, usual
 }
 
 func newID(r *rand.Rand) (id [16]byte) {
@@ -125,19 +143,10 @@ func (c *call) fail(r *rand.Rand, fault fault) {
 	}
 }
 
-// appendAttempts adds a call and, for the one client that heeds no error, its useless retries.
-func appendAttempts(calls []call, r *rand.Rand, c call, raging []incident) []call {
+func (c *call) strike(r *rand.Rand, raging []incident) {
 	for _, i := range raging {
-		if (i.tenants == nil || slices.Contains(i.tenants, c.tenant)) && r.Float64() < i.share {
+		if (i.tenants == nil || slices.Contains(i.tenants, c.tenant)) && (i.tool == "" || i.tool == c.tool) && r.Float64() < i.share {
 			c.fail(r, i.fault)
 		}
 	}
-	calls = append(calls, c)
-	if c.failure != nil && c.failure.took == 0 && c.client == "batch-runner" {
-		for range 1 + r.IntN(3) {
-			c.id, c.start = newID(r), c.end().Add(time.Second)
-			calls = append(calls, c)
-		}
-	}
-	return calls
 }
