@@ -28,10 +28,11 @@ func TestAGatewayThatPassesNoContextCountsOnce(t *testing.T) {
 		stack.Want(query.Scope{Names: map[string][]string{"tool": {tool}}}, calls, causes)
 	}
 	trace, border := uint64(0), time.Now().Add(-time.Minute).Truncate(5*time.Second)
-	span := func(tool string, startMillis, tookMillis time.Duration) workload.Span {
+	// Times are in milliseconds from the border.
+	span := func(tool string, start, took time.Duration) workload.Span {
 		trace++
-		s := workload.ToolCall(trace, 1, tool, border.Add(startMillis*time.Millisecond))
-		s.Took = tookMillis * time.Millisecond
+		s := workload.ToolCall(trace, 1, tool, border.Add(start*time.Millisecond))
+		s.Took = took * time.Millisecond
 		return s
 	}
 	gateway := func(tool string, start, took time.Duration) workload.Span {
