@@ -15,6 +15,7 @@ const (
 	Overview = "faultline-overview"
 	Limits   = "faultline-limits"
 	Causes   = "faultline-causes"
+	Retries  = "faultline-retries"
 	Pipeline = "faultline-pipeline"
 )
 
@@ -36,7 +37,9 @@ type Options struct {
 }
 
 // All returns the dashboards, the overview first.
-func All(o Options) []Dashboard { return []Dashboard{overview(o), limits(o), causes(o), pipeline(o)} }
+func All(o Options) []Dashboard {
+	return []Dashboard{overview(o), limits(o), causes(o), retries(o), pipeline(o)}
+}
 
 // A Dashboard is a page of panels.
 type Dashboard struct {

@@ -104,33 +104,7 @@ func limits(o Options) Dashboard {
 				FROM {calls} AND (` + refused + ` OR status IN (402, 429))
 				GROUP BY category, status, disposition ORDER BY "Calls" DESC, category, status LIMIT 10`,
 			Columns: []Column{{Name: "Cause", Unit: Term}, {Name: "Status"}, {Name: "Retry", Unit: Term}, {Name: "Calls", Unit: Count}},
-		}, {
-			ID: "wasted", Title: "Wasted calls", Kind: Table, Width: 24,
-			Description: "Refused calls that the caller had been told not to make: to the same tool within five minutes of a fatal refusal, or before a stated wait was over. It takes a user or a session to tell, and sampling hides some.",
-			Empty:       noRefusal,
-			// A call is judged by the latest refusal that had come when it started, so parallel calls are no retries.
-			SQL: `
-				SELECT client AS "Client", server AS "Server", sum(weight) AS "Refused",
-					if(countIf(named) = 0, NULL, sumIf(weight, named AND repeated)) AS "Repeated a fatal failure",
-					if(countIf(named) = 0, NULL, sumIf(weight, named AND early AND NOT repeated)) AS "Retried before the wait",
-					sumIf(weight, named AND (repeated OR early)) / nullIf(sumIf(weight, named), 0) AS "Share wasted",
-					multiIf(countIf(named) = 0, 'no user or session to tell by', countIf(NOT named) > 0, 'some calls name no user or session', '') AS "Caveat"
-				FROM (
-					WITH refusals AS (
-						SELECT client, server, weight, caller != '' AS named, cityHash64(caller, tenant, credential, server, tool) AS who,
-							toUnixTimestamp64Micro(time) / 1e6 AS started, started + ifNull(duration_ms, 0) / 1000 AS answered,
-							disposition = 'fatal' AS fatal, ifNull(retry_after_seconds, 0) AS wait
-						FROM {failures} AND ` + refused + `)
-					SELECT call.client AS client, call.server AS server, call.weight AS weight, call.named AS named,
-						told.fatal AND call.started < told.answered + 300 AS repeated, call.started < told.answered + told.wait AS early
-					FROM refusals AS call ASOF LEFT JOIN refusals AS told ON call.who = told.who AND call.started > told.answered)
-				GROUP BY client, server ORDER BY "Repeated a fatal failure" + "Retried before the wait" DESC, "Refused" DESC, client, server LIMIT 10`,
-			Columns: []Column{
-				{Name: "Client"}, {Name: "Server", Link: linkTo(Limits, "server")}, {Name: "Refused", Unit: Count},
-				{Name: "Repeated a fatal failure", Unit: Count}, {Name: "Retried before the wait", Unit: Count},
-				{Name: "Share wasted", Unit: Share}, {Name: "Caveat", Unit: Caveat},
-			},
-		}, blindSpots(o)},
+		}, wasted(refused), blindSpots(o)},
 	}
 }
 

@@ -42,7 +42,7 @@ func overview(o Options) Dashboard {
 				{Name: "Error budget used", Unit: Share, Note: "objective " + objective},
 				{Name: "Cannot see tool errors", Unit: Share, Note: "of calls"},
 			},
-		}, {
+		}, outcomeTotals("outcomes"), {
 			ID: "rates", Title: "Failure rates", Kind: Lines, Width: 12, Unit: Share,
 			Description: "The share of calls that failed. A gap is a period with no call that counts towards rates.",
 			Empty:       "No call here counts towards rates.",

@@ -20,15 +20,16 @@ import (
 // want holds each panel's rows for the hour from noon, worked out from knownTraffic.
 // H is the hostile name. A chart's empty periods are left out.
 var want = map[string][]string{
-	"overview/totals":  {"250|64|0.04|0.02|0.015|0.4615|0.2"},
-	"overview/rates":   {"12:01|0|0|0", "12:10|1|0|0", "12:11|1|0|0", "12:20|0|1|0", "12:21|0|1|0", "12:30|0|0|1", "12:40|0|1|0", "12:50|1|0|0"},
-	"overview/owners":  {"12:10|account|4", "12:11|account|1", "12:20|account|1", "12:21|account|2", "12:30|unknown|3", "12:40|account|1", "12:50|server|3", "12:55|account|49"},
-	"overview/calls":   {"12:01|ok|185", "12:10|retryable|4", "12:11|retryable|1", "12:20|fatal|1", "12:21|fatal|2", "12:30|benign|1", "12:30|unknown|3", "12:40|fatal|1", "12:50|retryable|3", "12:55|retryable|49"},
-	"overview/latency": {"12:01|98.7|98.7|-|-", "12:10|-|-|939|939", "12:11|-|-|939|939", "12:20|-|-|939|939", "12:21|-|-|939|939", "12:30|-|-|939|939", "12:40|-|-|939|939", "12:50|-|-|939|939", "12:55|-|-|939|939"},
-	"overview/budget":  {"12:01|0|1", "12:10|0|1", "12:11|0|1", "12:20|0|1", "12:21|0|1", "12:30|0|1", "12:40|0|1", "12:50|10|1"},
-	"overview/blind":   blind,
-	"overview/servers": {"|49|49|-|-|-|-|quota_exhausted|failures only: no rate", "crm|101|12|0.05|0.04|0.03|0|rate_limited|", "H|50|3|0.06|0|0|0.6|timeout|", "files|50|0|0|0|0|0||cannot see tool errors"},
-	"overview/tools":   {"pay||49|49|-|-|-|quota_exhausted|failures only: no rate", "search|crm|101|12|0.05|0.04|0.03|rate_limited|", "H|H|50|3|0.06|0|0|timeout|", "read|files|50|0|0|0|0||cannot see tool errors"},
+	"overview/totals":   {"250|64|0.04|0.02|0.015|0.4615|0.2"},
+	"overview/outcomes": {"0.045|0|7|2|55|-|-|2"},
+	"overview/rates":    {"12:01|0|0|0", "12:10|1|0|0", "12:11|1|0|0", "12:20|0|1|0", "12:21|0|1|0", "12:30|0|0|1", "12:40|0|1|0", "12:50|1|0|0"},
+	"overview/owners":   {"12:10|account|4", "12:11|account|1", "12:20|account|1", "12:21|account|2", "12:30|unknown|3", "12:40|account|1", "12:50|server|3", "12:55|account|49"},
+	"overview/calls":    {"12:01|ok|185", "12:10|retryable|4", "12:11|retryable|1", "12:20|fatal|1", "12:21|fatal|2", "12:30|benign|1", "12:30|unknown|3", "12:40|fatal|1", "12:50|retryable|3", "12:55|retryable|49"},
+	"overview/latency":  {"12:01|98.7|98.7|-|-", "12:10|-|-|939|939", "12:11|-|-|939|939", "12:20|-|-|939|939", "12:21|-|-|939|939", "12:30|-|-|939|939", "12:40|-|-|939|939", "12:50|-|-|939|939", "12:55|-|-|939|939"},
+	"overview/budget":   {"12:01|0|1", "12:10|0|1", "12:11|0|1", "12:20|0|1", "12:21|0|1", "12:30|0|1", "12:40|0|1", "12:50|10|1"},
+	"overview/blind":    blind,
+	"overview/servers":  {"|49|49|-|-|-|-|quota_exhausted|failures only: no rate", "crm|101|12|0.05|0.04|0.03|0|rate_limited|", "H|50|3|0.06|0|0|0.6|timeout|", "files|50|0|0|0|0|0||cannot see tool errors"},
+	"overview/tools":    {"pay||49|49|-|-|-|quota_exhausted|failures only: no rate", "search|crm|101|12|0.05|0.04|0.03|rate_limited|", "H|H|50|3|0.06|0|0|timeout|", "read|files|50|0|0|0|0||cannot see tool errors"},
 
 	"limits/totals":      {"4|5|49|0.045|1|9|0.2"},
 	"limits/causes":      {"12:10|rate_limited|4", "12:11|rate_limited|1", "12:20|payment_required|1", "12:21|payment_required|2", "12:40|payment_required|1", "12:55|quota_exhausted|49"},
@@ -39,8 +40,11 @@ var want = map[string][]string{
 	"limits/credentials": {"||0|0|49|-", "key-1|crm|4|5|0|0.09"},
 	"limits/waits":       {"|quota_exhausted|49|0|-|-|no wait was visible", "crm|rate_limited|5|1|20|20|"},
 	"limits/pairs":       {"quota_exhausted|403|retryable|49", "rate_limited|429|retryable|5", "payment_required|429|fatal|4", "handshake|402|benign|1"},
-	"limits/wasted":      {"ide|crm|9|1|2|0.3333|", "||49|-|-|-|no user or session to tell by"},
-	"limits/blind":       blind,
+	"limits/wasted": {
+		observation.ProblemID("crm", "rate_limited429code") + "|slow down|rate_limited|ide|crm|search|0|1|0.2",
+		observation.ProblemID("crm", "payment_required429text") + "|no credit|payment_required|ide|crm|search|1|0|0.25",
+	},
+	"limits/blind": blind,
 
 	"causes/totals":    {"64|0.075|6|4|0.8906|0.0625|0.04688|0.2"},
 	"causes/over-time": {"12:10|rate_limited|4", "12:11|rate_limited|1", "12:20|payment_required|1", "12:21|payment_required|2", "12:30|unknown|3", "12:40|payment_required|1", "12:50|timeout|3", "12:55|quota_exhausted|49"},
@@ -60,6 +64,16 @@ var want = map[string][]string{
 		[]string{"12:30|crm|search|acme|unknown|||" + trace, "12:30|crm|search|acme|unknown|E-PLUM||" + trace},
 		[]string{"12:21" + noCredit, "12:21" + noCredit, "12:20" + noCredit, "12:11" + slowDown}, slices.Repeat([]string{"12:10" + slowDown}, 4)),
 	"causes/blind": blind,
+
+	// These are for the same hour of the next day.
+	"retries/totals":    {"0.9211|1|34|1|1|2|2|1"},
+	"retries/over-time": {"Mar 11 12:00|gave_up|32", "Mar 11 12:00|recovered|1", "Mar 11 12:00|unjudged|1", "Mar 11 12:01|gave_up|2", "Mar 11 12:01|not_retried|1"},
+	"retries/unjudged":  {"no user, session or shared trace tells who called|edge|1"},
+	"retries/evidence":  {observation.ProblemID("crm", "unavailable503status") + "|down|unavailable|crm|retryable|16|0|0|0.1936|-|behaves as fatal"},
+	"retries/wasted":    {observation.ProblemID("crm", "payment_required429text") + "|no credit|payment_required|ide|crm|search|1|0|0.3333"},
+	"retries/missed":    {observation.ProblemID("crm", "unavailable503status") + "|down|unavailable|ide|crm|search|1|0.0303"},
+	"retries/arguments": {"search|crm|pages.*.limit|bad limit|1|1|1|1"},
+	"retries/blind":     blind,
 
 	"pipeline/totals": {"3|299|0.8906|0.0625|0.01562|0.03125|0.2"},
 	"pipeline/sources": {
@@ -158,6 +172,10 @@ func TestQueries(t *testing.T) {
 				name := strings.TrimPrefix(d.UID, "faultline-") + "/" + d.Panels[i].ID
 				if (p.Targets[0].Format == 0) != d.Panels[i].Kind.IsChart() {
 					t.Errorf("%s has the format %d", name, p.Targets[0].Format)
+				}
+				v := v
+				if d.UID == dashboards.Retries && v.from.Equal(noon) && d.Panels[i].Kind != dashboards.Notice {
+					v.from, v.to = v.from.AddDate(0, 0, 1), v.to.AddDate(0, 0, 1)
 				}
 				t.Run(name, func(t *testing.T) { check(t, name, d.Panels[i], v.expand(t, p.Targets[0].RawSQL)) })
 			}

@@ -2,6 +2,7 @@ package grafana_test
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/outcomes"
 	"github.com/mcp-faultline/faultline/sink/settle"
 )
 
@@ -82,6 +84,20 @@ func knownTraffic(t *testing.T) driver.Conn {
 		55*minute, 1000, "", verdict(classify.QuotaExhausted, classify.BasisText, 403, "daily limit"))
 	add(observation.Labels{Source: "gone", Emitter: "envoy", Names: observation.Names{Server: "old", Tool: "x"}}, -5*time.Hour, 0, "", nil)
 
+	// The next day has enough retries to judge by: 16 that fail, one that is never made, a mended call, a repeat, and a call of nobody's.
+	const nextDay = 24 * time.Hour
+	down, bad := verdict(classify.Unavailable, classify.BasisStatus, 503, "down"), verdict(classify.InvalidArguments, classify.BasisText, 400, "bad limit")
+	bad.Details.Fields = []string{"pages.3.limit", "pages.4.limit"}
+	for i := range 33 {
+		add(crm, nextDay+time.Duration(i)*2*second, 1000, fmt.Sprint("user", i/2), down)
+	}
+	add(crm, nextDay, 1000, "ann", bad)
+	add(crm, nextDay+3*second, 1000, "ann", nil)
+	add(crm, nextDay, 1000, "bob", unpaid)
+	add(crm, nextDay+3*second, 1000, "bob", unpaid)
+	add(crm, nextDay, 1000, "", unpaid)
+	batch[len(batch)-1].Failure = string((&observation.Failure{Verdict: unpaid}).Append(nil))
+
 	store, readerURL := stacktest.Store(t)
 	stacktest.Must(t, store.Write(t.Context(), batch))
 	stacktest.Must(t, store.Conn.Exec(t.Context(), `
@@ -90,7 +106,8 @@ func knownTraffic(t *testing.T) driver.Conn {
 	classifier, err := classify.New(classify.Config{})
 	stacktest.Must(t, err)
 	stacktest.Must(t, settle.New(store, classifier).Settle(t.Context()))
-	stacktest.Must(t, store.WaitSettled(t.Context()))
+	judge := outcomes.Judge{Store: store, Replay: settle.New(store, classifier).Replay, Horizon: func(context.Context) (time.Time, error) { return time.Now(), nil }}
+	stacktest.Must(t, judge.CatchUp(t.Context()))
 	reader, err := sink.Open(sink.Options{URL: readerURL})
 	stacktest.Must(t, err)
 	t.Cleanup(func() { reader.Close() })
