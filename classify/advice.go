@@ -8,7 +8,7 @@ import (
 
 // As returns the verdict with another category, and with the disposition, action, owner and hint
 // that follow from it. What the error itself says about retrying still decides the disposition,
-// and the problem's id stays the same. The confidence becomes 1: a caller that is less sure sets its own.
+// and the fingerprint stays the same. The confidence becomes 1: a caller that is less sure sets its own.
 //
 // A success stays a success. A name that is not a category of failure counts as Unknown.
 func (v Verdict) As(category Category) Verdict {

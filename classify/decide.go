@@ -2,6 +2,7 @@ package classify
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -274,7 +275,7 @@ func (c *Classifier) winner(t *trial) int32 {
 		if r.outright {
 			return i
 		}
-		if m.score+mostSupport <= most {
+		if m.score+mostSupport < most {
 			continue
 		}
 		var support float32
@@ -283,11 +284,22 @@ func (c *Classifier) winner(t *trial) int32 {
 				support += other.score * supportShare
 			}
 		}
-		if total := m.score + min(support, mostSupport); total > most {
+		if total := m.score + min(support, mostSupport); total > most || total == most && r.winsTie(&c.rules[winner]) {
 			winner, most = i, total
 		}
 	}
 	return winner
+}
+
+// winsTie goes by what built-in rules say and not by where they are written, so that moving one changes no verdict.
+func (r *rule) winsTie(earlier *rule) bool {
+	switch {
+	case earlier.isUsers():
+		return false
+	case r.hasWording() != earlier.hasWording():
+		return r.hasWording()
+	}
+	return cmp.Or(cmp.Compare(r.Category, earlier.Category), cmp.Compare(r.Name, earlier.Name)) < 0
 }
 
 // overlaps reports two rules that matched the same words, which are evidence only once.

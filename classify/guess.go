@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"math"
@@ -95,6 +96,8 @@ func (c *Classifier) Case(e Evidence) model.Case {
 	c.prepare(t, &e)
 	known := t.Case
 	known.Wording, known.Rules = slices.Clone(t.Wording), slices.Clone(t.Rules)
+	// Sums round differently in another order, and the rules' order is only that of their files.
+	slices.SortFunc(known.Rules, func(a, b linear.Feature) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Value, b.Value)) })
 	return known
 }
 

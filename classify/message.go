@@ -15,7 +15,7 @@ import (
 const maxMessageParts = 4
 
 // describe fills in the message, its template and the fingerprint.
-// None of them depends on the category or the rule that won, so a new rule leaves a problem its id.
+// None of them depends on the category or the rule that won, so a new rule leaves a problem its fingerprint.
 func (c *Classifier) describe(v *Verdict, t *trial) {
 	v.Message = t.message()
 	b := c.phrases.AppendMasked(t.buffer[:0], v.Message)

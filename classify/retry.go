@@ -54,7 +54,7 @@ func (f *facts) readRetryObject(object int, at place) {
 func flagNamed(key []byte) member {
 	for _, ending := range [...]string{"retryable", "retriable", "shouldretry", "canretry", "transient"} {
 		if before, found := bytes.CutSuffix(key, []byte(ending)); found {
-			if bytes.HasSuffix(before, []byte("non")) || bytes.HasSuffix(before, []byte("not")) || bytes.HasSuffix(before, []byte("un")) {
+			if bytes.HasSuffix(before, []byte("non")) || bytes.HasSuffix(before, []byte("not")) || string(bytes.TrimPrefix(before, []byte("is"))) == "un" {
 				return memberNotRetryable
 			}
 			return memberRetryable

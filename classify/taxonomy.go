@@ -129,7 +129,7 @@ var taxonomy = []definition{
 		"The caller is known, and its role or access list does not allow the call.",
 		"Grant this identity access, or use one that has it."},
 	{PlanRestricted, Fatal, ActionUpgradePlan, OwnerAccount,
-		"The feature is outside the account's plan, licence or add-ons.",
+		"The feature is outside the account's plan, licence or add-ons, or the account is at a cap that never resets, such as seats or storage.",
 		"Move to a plan that includes the feature."},
 	{PaymentRequired, Fatal, ActionAddCredits, OwnerAccount,
 		"The credits, balance or budget ran out, or a payment failed.",

@@ -62,6 +62,7 @@ func TestAStatedCauseBeatsAStatus(t *testing.T) {
 }
 
 func TestAStatedWaitBeatsASalesPitch(t *testing.T) {
+	expect(t, 402, `{"message":"Hourly spend limit reached, resets in 20 minutes"}`, QuotaExhausted)
 	expect(t, 0, "Retry in 20s, or upgrade your plan", RateLimited)
 	expect(t, 402, `{"message":"Out of burst credits. Try again in 15 seconds or buy more."}`, RateLimited)
 	expect(t, 403, `{"message":"Free plans get 100 calls a day. Upgrade for more."}`, QuotaExhausted)
@@ -93,6 +94,9 @@ func TestWordsThatTheCallerChoseKeepTheirCategory(t *testing.T) {
 	expect(t, 0, "Invalid status: cancelled. Allowed values are open and closed", InvalidArguments)
 	expect(t, 0, "Syntax error at line 503", InvalidArguments)
 	expect(t, 0, "Path /srv/reports/q3 does not exist", NotFound)
+	expect(t, 0, "Unknown field rate_limit_exceeded", InvalidArguments)
+	expect(t, 0, "You have no permission to change the rate limit", PermissionDenied)
+	expect(t, 0, "Topic billing-overdue does not exist", NotFound)
 	expect(t, 0, "invalid mode", InvalidArguments)
 	expect(t, 0, "The parent node does not exist", NotFound)
 }
@@ -101,7 +105,7 @@ func TestNoEvidenceNoGuess(t *testing.T) {
 	for _, text := range []string{
 		"Failed", "An unexpected error occurred", "Unexpected error", "Something went wrong", "The operation failed", "Aborted", "Could not complete the request",
 		"Failed to update the billing address", "Could not list permissions", "Error while checking the quota", "Failed to cancel the subscription", "Command exited with code 1",
-		"Unable to send the invoice", "The operation was aborted", "Failed to create the API key", "Something went wrong. Please try again.",
+		"Unable to send the invoice", "Ocorreu um erro inesperado", "The operation was aborted", "Failed to create the API key", "Something went wrong. Please try again.",
 	} {
 		expect(t, 0, text, Unknown)
 	}
@@ -190,6 +194,7 @@ func TestWhatAnErrorSaysAboutRetryingDecides(t *testing.T) {
 	f(Evidence{HTTPStatus: 500, Headers: map[string]string{"X-Should-Retry": "false"}}, "fatal investigate")
 	f(Evidence{HTTPStatus: 429, Headers: map[string]string{"Stripe-Should-Retry": "false", "Retry-After": "3"}}, "retryable wait")
 	f(Evidence{HTTPStatus: 429, Response: `{"retryable":false,"reset_in":60}`}, "retryable wait")
+	f(Evidence{HTTPStatus: 429, Error: "Tokens per minute: Limit 500, Requested 800. Try again in 9s."}, "fatal reduce_size")
 	f(Evidence{HTTPStatus: 504, Response: `{"retryable":true}`}, "retryable verify_then_retry")
 	f(Evidence{Error: `{"message":"Cancelled by the user","retryable":false}`}, "benign none")
 	f(Evidence{Response: `{"isError":true,"content":[{"type":"text","text":` + quote(strings.Repeat("Failed. ", 9000)) + `}],"_meta":{"retryable":true}}`}, "retryable backoff")

@@ -47,7 +47,7 @@ type Verdict struct {
 	Message string `json:"message,omitempty"`
 	// Template is Message with ids, numbers, paths and quoted values masked.
 	Template string `json:"template,omitempty"`
-	// Fingerprint is the problem's id: a hash of Template and Status, whatever the category.
+	// Fingerprint is the same for every occurrence of one problem: a hash of Template and Status, whatever the category.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Hint says what to do next. A vendor's rules give that vendor's advice.
 	Hint    string  `json:"hint,omitempty"`

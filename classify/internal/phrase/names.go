@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// These lists are fixed, and no user's rule adds to them, because problems' ids depend on them.
+// These lists are fixed, and no user's rule adds to them, because fingerprints depend on them.
 var (
 	// kinds are the things that callers name.
 	kinds = setOf(`table column relation view index schema database collection keyspace dataset bucket queue topic stream key
@@ -13,6 +13,8 @@ var (
 		project workspace organization org team group role user username member account tenant customer contact channel room calendar
 		namespace pod container deployment service cluster node volume image secret function job task workflow pipeline model agent
 		tool prompt resource entity object item element record template dashboard symbol ticker catalog toolset scene layer sprint milestone city location host server app skill`)
+	// namedByCallers are the words that an error's own code never follows.
+	namedByCallers = setOf("field parameter argument property option column table label tag branch channel folder named called")
 	// commonWords follow a kind without being a name, as in "user session not found".
 	commonWords = setOf(`id name type path url uri data value field parameter argument property content body text size format version state status
 		mode limit quota token session credential password permission access scope error result response request input output call use
@@ -62,8 +64,7 @@ func isName(s string, l lexeme) bool {
 		if isLast && slices.ContainsFunc(openings, func(opening string) bool { return hasSuffixFold(rest, opening) }) {
 			return !isIn(commonWords, word)
 		}
-		after = strings.TrimLeft(after, " ")
-		return !afterColon && slices.ContainsFunc(findings, func(finding string) bool { return strings.HasPrefix(after, finding) }) && !isIn(commonWords, word)
+		return !afterColon && startsWithFinding(after) && !isIn(commonWords, word)
 	case previous == "name" || previous == "id" || previous == "slug":
 		return (hasSuffixFold(rest, " with ") || hasSuffixFold(rest, " with the ") || hasSuffixFold(rest, " by the ")) && !isIn(commonWords, word)
 	case previous == "available":
@@ -73,6 +74,11 @@ func isName(s string, l lexeme) bool {
 		return isIn(kinds, kind) && !isIn(commonWords, word)
 	}
 	return afterColon && isLast && endsInFinding(before) && !isIn(commonWords, word)
+}
+
+func startsWithFinding(s string) bool {
+	s = strings.TrimLeft(s, " ")
+	return slices.ContainsFunc(findings, func(finding string) bool { return strings.HasPrefix(s, finding) })
 }
 
 // endsInFinding reports text such as "Table not found".
@@ -102,4 +108,13 @@ func endsClause(after string) bool {
 
 func hasSuffixFold(s, suffix string) bool {
 	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+}
+
+// isCallersName reports a name such as the last word of "Unknown field rate_limit", whose parts are no evidence.
+func isCallersName(s string, l lexeme) bool {
+	if l.shape&(underscore|hyphen) == 0 || l.shape&lower == 0 || l.start == 0 || s[l.start-1] != ' ' {
+		return false
+	}
+	_, previous := cutLastWord(s[:l.start-1])
+	return l.shape&underscore != 0 && isIn(namedByCallers, previous) || isIn(kinds, previous) && startsWithFinding(s[l.end:])
 }

@@ -115,7 +115,7 @@ func (m *Matcher) Read(t *Text, s, tool string) {
 		default:
 			isPlain := l.shape&^letter == 0
 			afterTool := t.last == m.tool && (w == tool || l.shape&(underscore|hyphen) != 0 && l.shape&lower != 0)
-			if afterTool || w == tool && !isPlain {
+			if afterTool || w == tool && !isPlain || isCallersName(s, l) {
 				t.add(entry{}, className)
 			} else {
 				t.setting = isSetting(s, l)

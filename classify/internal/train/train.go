@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -19,7 +20,7 @@ const (
 // The lessons teach the language of errors. The real failures, which are few, then correct what those taught.
 var (
 	onLessons = linear.Schedule{Epochs: 12, Rate: 2, Decay: 0.06, LeastSamples: 8}
-	onReal    = linear.Schedule{Epochs: 10, Rate: 1, Decay: 0.05, LeastSamples: 2}
+	onReal    = linear.Schedule{Epochs: 10, Rate: 1, Decay: 0.05, LeastSamples: 1}
 )
 
 type result struct {
@@ -96,7 +97,7 @@ func lessonSamples(c *classify.Classifier, lessons []lesson) []linear.Sample {
 		}
 	}
 	examples := slices.DeleteFunc(c.ExampleCases(), func(known model.Case) bool { return known.Words == 0 })
-	slices.SortStableFunc(examples, func(a, b model.Case) int { return slices.Compare(idsOf(a), idsOf(b)) }) // whichever file holds the rule
+	slices.SortStableFunc(examples, func(a, b model.Case) int { return cmp.Or(slices.Compare(idsOf(a), idsOf(b)), a.Ruled-b.Ruled) }) // whichever file holds the rule
 	for _, known := range slices.Repeat(examples, exampleCopies) {
 		add(known, known.Ruled)
 	}

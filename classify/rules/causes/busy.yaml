@@ -30,6 +30,7 @@ rules:
       - lease|mutex|semaphore .. held|taken
       - <cannot> acquire|obtain .. lease|mutex|semaphore
     code: [EBUSY, ETXTBSY, SQLITE_BUSY, SQLITE_LOCKED, 40P01, 55P03, ER_LOCK_DEADLOCK, ER_LOCK_WAIT_TIMEOUT, ORA-00054, UNABLE_TO_LOCK_ROW, P2034, WriteConflict, TransactionConflict]
+    unless: [unpaid|overdue|billing|non_payment]
     examples: [The table is locked, Lock wait timeout exceeded, The file is being used by another process]
 
   - name: other work holds it

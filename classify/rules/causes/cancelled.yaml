@@ -9,6 +9,7 @@ rules:
       - <cancelled>|declined|rejected|denied|aborted|interrupted|stopped by <person>
       - client|caller cancelled|closed_request|aborted
       - user not want|approve|confirm|consent
+      - user chose|decided|opted not|to_cancel|to_stop
       - due to user request
       - elicitation|confirmation|approval declined|<cancelled>|rejected
       - <cancelled>|declined|rejected|denied|aborted|stopped|dismissed by $

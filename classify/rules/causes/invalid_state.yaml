@@ -22,6 +22,8 @@ rules:
       - only <state>|open|pending|active|running .. can
       - can only <change> .. when|while|if|after|once|before|<state>
       - only available|allowed|possible|valid when|while|if|after|during|once
+      - can no longer <change>
+      - only .. within .. <time_unit> of|after
       - no longer editable|open|modified|cancelled|pending
       - not mergeable|editable|cancellable|cancelable|refundable|eligible
       - current transaction aborted

@@ -62,6 +62,7 @@ rules:
       - <cannot> start .. stdio|command|process
       - spawn|spawning|fork_exec|exec|execvp ... enoent|eacces|einval|no_such_file|permission_denied
       - spawn <program_name>
+      - enoent ... spawn
       - trying to start process
       - <absent>|cannot_find ... spawning
       - env|sh|bash|zsh ^ ... ^ not_found|no_such_file

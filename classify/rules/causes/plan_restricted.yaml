@@ -89,7 +89,7 @@ rules:
   # A cap on things, unlike one on calls, does not reset.
   - name: a cap that never resets
     category: plan_restricted
-    weight: 75
+    weight: 79
     text:
       - seat|storage|disk|mailbox|member|license|collaborator|contact|device (space) <limit> ~ <exceeded>|<spent>|full
       - seat|storage|project|member|workspace|site|board|collaborator limit|cap ~ <exceeded>
@@ -102,6 +102,9 @@ rules:
       - already (maximum) (of) <number> <holding>
       - <plan>|account .. at_most|up_to|only|limited_to|maximum_of <number> <holding>
       - storage|mailbox full
+      - <limit>|maximum .. <number> <holding>|index|indexe|table|key .. <plan>
+      - maximum number of api_key|access_key .. <exceeded>
+      - delete|remove|archive .. to add|create|make another|more|new|room
     when: [not wait, not reset]
     unless: [<long_window>, <short_window>, <rate_limit>, concurrent|simultaneous|connection, per request|call|query|batch|page, reset|renew, no space left]
     examples: [Member limit reached, The team has used up its 10 seats, Your mailbox is full]

@@ -49,6 +49,13 @@ rules:
     when: not wait
     examples: ["You are out of credits. They renew next month."]
 
+  - name: a budget for a window, with a wait
+    category: quota_exhausted
+    weight: 86
+    text: [<long_window> .. <money>]
+    when: wait
+    examples: [The daily budget is spent. It resets in 40 minutes.]
+
   - name: limit with a long wait
     category: quota_exhausted
     weight: 88

@@ -83,5 +83,5 @@ rules:
       - <limit> ~ exceeded|reached
     status: 429
     with: [upgrade]
-    unless: [<money>, <long_window>, <quota>, usage, plan|trial|free limit]
+    unless: [<money>, <long_window>, <quota>, usage, plan|trial|free|seat|storage|project|member|workspace limit]
     examples: [The key has exceeded its limit. An upgrade is required.]

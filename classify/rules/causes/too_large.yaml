@@ -67,7 +67,7 @@ rules:
   - name: larger than a whole allowance
     category: too_large
     weight: 92
-    text: [request too large]
+    text: [request too large, request|prompt of|with <number> token .. <over> .. <limit>]
     examples: [{http_status: 429, error: "Request too large for an allowance of 6000 tokens per minute"}]
 
   - {name: asks for more than the allowance, category: too_large, weight: 96, when: over_allowance, examples: ["Rate limit for tokens per minute: Limit 500, Used 0, Requested 800"]}

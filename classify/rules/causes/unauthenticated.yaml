@@ -9,7 +9,7 @@ rules:
     text:
       - <invalid>|<expired>|<unknown>|inactive|disabled|deactivated .. <credential> -limit|count|length|address|id|type|in|at
       - -unexpected|maximum|csrf|device <credential> .. <refused>
-      - api_key|access_key|access_token|credential (id) (<quoted>|<id>|provided) <absent>
+      - -secret|file|column|variable api_key|access_key|access_token|credential (id) (<quoted>|<id>|provided) <absent>
       - <invalid> user|client|app|developer|service key
       - <invalid> grant|client|auth|authentication|authorization|log_in|username
       - signature|cookie|audience|issuer|code_verifier ~ <invalid>|<expired>|not_match|mismatch|verification_failed

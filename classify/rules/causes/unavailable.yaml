@@ -131,9 +131,11 @@ rules:
     category: unavailable
     weight: 72
     text:
-      - not|no_longer|no (current|active|writable|elected) leader|primary|master -key|email|address|account|contact|branch|calendar|column|domain|password|data
+      - not|no_longer|no (current|active|writable|elected) leader|primary|master $|elected|available|node|replica|server|found
+      - not|no_longer|no leader of|for .. partition|shard|range|region|cluster|topic
       - node|broker|server|replica|member no_longer|not lead
-      - leader|primary|master ~ election|elected|stepped_down|stepping_down|not_available|unavailable|changed|unknown|lost
+      - leader|primary|master ~ election|elected|stepped_down|stepping_down
+      - leader|leadership not_available|unavailable|changed|unknown|lost
       - <lacking>|no|lost|without|<cannot> (reach|achieve) quorum
       - quorum lost|not_reached|not_met|unavailable
       - replica|follower|standby|secondary|shard .. catching_up|lagging|behind|recovering|not_ready|unavailable|not_available|rebalancing|relocating

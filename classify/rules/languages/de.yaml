@@ -8,6 +8,7 @@ units:
 waits:
   - in|nach <number> <time_unit> .. erneut|wieder
 ideas:
+  vacuous: [fehler, unerwarteter, unbekannter, aufgetreten]
   status_word: [fehler]
   retry: [warten]
   absent: [nicht finden, keine ergebnisse, nicht gefunden, existiert nicht, nicht vorhanden]
@@ -48,4 +49,4 @@ rules:
   - {name: Kontingent erschöpft, category: quota_exhausted, weight: 82, text: [tageslimit|monatslimit|tageskontingent|monatskontingent, tägliches|monatliches .. <limit>|<quota>], examples: [Tageslimit erreicht]}
   - {name: Zeitüberschreitung, category: timeout, weight: 68, text: [zeitüberschreitung, zeitlimit], examples: [Zeitüberschreitung der Anfrage]}
   - {name: keine Verbindung, category: unavailable, weight: 66, text: [verbindung .. <denied>|<failed>|nicht_hergestellt, keine verbindung, vorübergehend <down>, überlastet|wartungsarbeiten], examples: [Verbindung verweigert]}
-  - {name: interner Fehler, category: internal_error, weight: 32, text: [interner|unerwarteter fehler|serverfehler], examples: [Interner Serverfehler]}
+  - {name: interner Fehler, category: internal_error, weight: 32, text: [interner fehler|serverfehler], examples: [Interner Serverfehler]}

@@ -54,6 +54,7 @@ implied_waits:
   - can|may .. after|in <number> <time_unit>
   - wait|cooldown|delay|remaining_period of <number> <time_unit>
 attempts:
+  - permission|allowed|authorized|permitted to get|list|view|see|read|change|edit|set|update|manage|create|delete|configure
   - failed_to|unable_to get|list|fetch|check|set|update|retrieve|resolve|create|delete|read|load|configure|search|query
   - error getting|listing|fetching|checking|setting|updating|retrieving|resolving|creating|deleting|reading|loading|searching|querying
 demands:
@@ -122,7 +123,7 @@ ideas:
   paid: [paid, premium, pro, enterprise, business, plus, higher, professional, ultimate, commercial]
   limit: [limit, quota, allowance, cap, maximum, threshold, allocation, ceiling]
   quota: [quota, allowance, usage limit, usage cap]
-  short_window: [current minute, req minimum, requests minimum, per second, per minute, per sec, per minimum, rpm, tpm, rps, qps, qpm, tps, itpm, otpm, secondly, burst]
+  short_window: [req s, req sec, request s, request sec, current minute, req minimum, requests minimum, per second, per minute, per sec, per minimum, rpm, tpm, rps, qps, qpm, tps, itpm, otpm, secondly, burst]
   long_window: [hourly, daily, weekly, monthly, yearly, annual, per hour, per day, per week, per month, per year, today, tomorrow, midnight,
     month, week, day, hour, rpd, tpd, billing cycle, billing period, current period]
   requests: [request, call, attempt, query, connection, operation, message, hit, tries, session, job, run, task, generation]

@@ -13,7 +13,7 @@ waits:
   - -tiempo espera <number> <time_unit>
 
 ideas:
-  vacuous: [herramienta, ejecutar, ocurrió, falló, desconocido]
+  vacuous: [herramienta, ejecutar, ocurrió, falló, desconocido, inesperado, producido]
   status_word: [estado, código, devolvió, respondió, respondió con]
   size_unit: [caracteres]
   retry: [reintenta, reintente, reintentar, reinténtalo, intenta, intente, inténtalo, inténtelo, intentarlo, intentar, espere, esperar]
@@ -110,7 +110,8 @@ rules:
   - name: fuera del plan
     category: plan_restricted
     weight: 76
-    text: [<plan> .. no incluye|permite|admite|cubre, no disponible|incluido|incluida .. <plan>, solo|requiere|exclusiva .. <plan>]
+    text: [<plan> .. no incluye|permite|admite|cubre, no disponible|incluido|incluida .. <plan>, solo|requiere|exclusiva .. <plan>,
+      límite|limite|máximo (<number>) usuario|proyecto|projeto|miembro|membro|contacto|contato|almacenamiento|armazenamento .. <plan>|<exceeded>]
     examples: [Tu plan no incluye informes, Esta función solo está disponible en el plan Pro]
   - name: sin saldo
     category: payment_required
@@ -137,5 +138,5 @@ rules:
     text: [temporalmente <down>, <cannot> conectar|conectarse|establecer, conexión rechazada|denegada, en mantenimiento, sobrecargado|saturado]
     examples: [No se pudo conectar con el servidor, Estamos en mantenimiento]
   - {name: fallo del proveedor, category: upstream_error, weight: 42, text: [<failed> (en) proveedor|servicio_externo], examples: [Error del proveedor]}
-  - {name: error interno, category: internal_error, weight: 32, text: [error interno|inesperado|servidor], examples: [Error interno del servidor]}
+  - {name: error interno, category: internal_error, weight: 32, text: [error interno|servidor], examples: [Error interno del servidor]}
   - {name: cancelado, category: cancelled, weight: 80, text: [cancelado|cancelada|rechazada por usuario, usuario canceló|rechazó], examples: [Operación cancelada por el usuario]}

@@ -5,6 +5,7 @@ units:
   1s: [seconde, secondes]
   1h: [heure, heures]
 ideas:
+  vacuous: [erreur, inattendue, inconnue, survenue]
   status_word: [erreur, statut]
   retry: [réessayez, réessayer, patientez, attendez]
   in: [dans]
@@ -42,8 +43,8 @@ rules:
   - {name: non authentifié, category: unauthenticated, weight: 62, text: [non|pas authentifié, non autorisé $, <failed> <authentication>], examples: ["Échec de l'authentification"]}
   - {name: accès refusé, category: permission_denied, weight: 68, text: [accès <denied>, pas .. <permission>, pas autorisé], examples: ["Ce compte n'a pas le droit d'écrire"]}
   - {name: hors forfait, category: plan_restricted, weight: 76, text: [pas disponible|inclus|incluse .. <plan>], examples: ["Cette fonction n'est pas incluse dans votre abonnement"]}
-  - {name: paiement requis, category: payment_required, weight: 76, text: [paiement .. <required>|<denied>], examples: [Paiement refusé]}
+  - {name: paiement requis, category: payment_required, weight: 76, text: [paiement|carte .. <required>|<denied>], examples: [Paiement refusé]}
   - {name: quota épuisé, category: quota_exhausted, weight: 82, text: [<limit> .. quotidien|quotidienne|journalier|journalière|mensuel|mensuelle|par_jour], examples: [Limite quotidienne atteinte]}
   - {name: délai dépassé, category: timeout, weight: 68, text: [délai ~ <exceeded>|expiré], examples: ["Délai d'attente dépassé"]}
   - {name: connexion impossible, category: unavailable, weight: 66, text: [connexion refusée|impossible, impossible .. connecter|joindre], examples: [Impossible de se connecter au serveur]}
-  - {name: erreur interne, category: internal_error, weight: 32, text: [erreur interne|inattendue], examples: [Erreur interne du serveur]}
+  - {name: erreur interne, category: internal_error, weight: 32, text: [erreur interne], examples: [Erreur interne du serveur]}

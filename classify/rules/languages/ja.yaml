@@ -2,7 +2,7 @@
 units:
   1h: [時間]
 ideas:
-  vacuous: [エラー, が発生しました, 失敗しました]
+  vacuous: [エラー, 予期しない, が発生しました, 失敗しました]
   status_word: [ステータス, ステータスコード]
   ja_over: [超え, 超過, 達し, 使い切]
 rules:
@@ -30,6 +30,6 @@ rules:
   - {name: タイムアウト, category: timeout, weight: 68, text: [タイムアウト|時間切れ], examples: [接続がタイムアウトしました]}
   - {name: 切断, category: connection_lost, weight: 66, text: [切断され, 接続 .. 閉じられ|失われ], examples: [接続が切断されました]}
   - {name: 利用できない, category: unavailable, weight: 60, text: [接続できません|接続されていません|接続が拒否|起動していません|メンテナンス中|混み合って|接続に失敗, サービス|一時的に ... 利用できません], examples: [サービスは一時的に利用できません]}
-  - {name: 内部エラー, category: internal_error, weight: 32, text: [内部エラー|サーバーエラー|システムエラー|予期しないエラー], examples: [内部エラーが発生しました]}
+  - {name: 内部エラー, category: internal_error, weight: 32, text: [内部エラー|サーバーエラー|システムエラー], examples: [内部エラーが発生しました]}
   - {name: スコープ不足, category: insufficient_scope, weight: 82, text: [スコープ ... 不足|必要|ありません|されていません], examples: [スコープが不足しています]}
   - {name: 利用者が中止, category: cancelled, weight: 76, text: [ユーザー ... キャンセル], unless: [できません], examples: [ユーザーがキャンセルしました]}

@@ -4,6 +4,7 @@ spellings: {não: "no"}
 units:
   1s: [segundos]
 ideas:
+  vacuous: [erro, ocorreu, desconhecido]
   status_word: [erro]
   retry: [tente, aguarde, tentar]
   in: [em, após]
@@ -48,4 +49,4 @@ rules:
   - {name: sem saldo, category: payment_required, weight: 78, text: [sem <money>, pagamento|cartão .. <required>|<denied>|pendente|atrasado, inadimplente], examples: [Conta sem saldo]}
   - {name: cota esgotada, category: quota_exhausted, weight: 82, text: [<limit> .. mensal|por_dia|hoje], examples: [Cota mensal esgotada]}
   - {name: tempo esgotado, category: timeout, weight: 68, text: [tempo ~ esgotado|excedido|expirou, não respondeu], examples: [Tempo limite esgotado]}
-  - {name: erro interno, category: internal_error, weight: 32, text: [erro interno|inesperado], examples: [Erro interno do servidor]}
+  - {name: erro interno, category: internal_error, weight: 32, text: [erro interno], examples: [Erro interno do servidor]}
