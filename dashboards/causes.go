@@ -54,22 +54,7 @@ func causes(o Options) Dashboard {
 				{Name: "Cause", Unit: Term, Link: linkTo(Causes, CauseFilter)}, {Name: "Retry", Unit: Term}, {Name: "Owner", Unit: Term},
 				{Name: "Failures", Unit: Count}, {Name: "Share", Unit: Share}, {Name: "Sure", Unit: Share},
 			},
-		}, {
-			ID: "problems", Title: "Top problems", Kind: Table, Width: 24,
-			Description: "The 15 that hit the most callers, so that one looping agent does not lead, and the largest whose callers are not known. A new one has no earlier failure among those that are still kept.",
-			Empty:       noFailures,
-			SQL: `
-				SELECT problem AS "Problem", message AS "Latest message", ` + whereProblem + ` AS "Where", category AS "Cause", ` + doubt + ` AS "Doubt",
-					nullIf(callers, 0) AS "Callers", failed AS "Failures", toDateTime(first_seen) AS "First seen", if(is_new, 'new', '') AS "New",
-					owner AS "Owner", hint AS "What to do"
-				FROM {problems} WHERE ` + query.Listed(15) + ` ORDER BY place`,
-			Columns: []Column{
-				{Name: "Problem", Unit: ID, Link: toFailures}, {Name: "Latest message", Unit: Message}, {Name: "Where", Unit: Prose},
-				{Name: "Cause", Unit: Term}, {Name: "Doubt", Unit: Caveat},
-				{Name: "Callers", Unit: Count}, {Name: "Failures", Unit: Count}, {Name: "First seen", Unit: Time}, {Name: "New", Unit: Caveat},
-				{Name: "Owner", Unit: Term}, {Name: "What to do", Unit: Prose},
-			},
-		}, {
+		}, topProblems(), {
 			ID: "tools", Title: "Causes by tool", Kind: Table, Width: 14,
 			Description: "The 12 largest, with the share of that tool's calls.",
 			Empty:       noFailures,
@@ -92,19 +77,58 @@ func causes(o Options) Dashboard {
 			Description: "The latest 30, with the ids to give a vendor or look up in your traces. Choosing a problem narrows this list alone.",
 			Empty:       noFailures,
 			SQL: `
-				SELECT time AS "Time", server AS "Server", tool AS "Tool", tenant AS "Tenant", category AS "Cause",
-					message AS "Message", request_id AS "Request id", trace_id AS "Trace id"
+				SELECT time AS "Time", message AS "Message", server AS "Server", tool AS "Tool", tenant AS "Tenant", category AS "Cause", ` + doubt + ` AS "Doubt",
+					request_id AS "Request id", trace_id AS "Trace id", ` + query.FailureID + ` AS "Failure"
 				FROM {failures} AND ` + chosen + ` AND {problem}
 				ORDER BY time DESC, span_id DESC LIMIT 30`,
 			Columns: []Column{
-				{Name: "Time", Unit: Time}, {Name: "Server"}, {Name: "Tool"}, {Name: "Tenant"}, {Name: "Cause", Unit: Term},
-				{Name: "Message", Unit: Message}, {Name: "Request id", Unit: ID}, {Name: "Trace id", Unit: ID},
+				{Name: "Time", Unit: Time}, {Name: "Message", Unit: Message, Link: toFailure}, {Name: "Server"}, {Name: "Tool", Under: true}, {Name: "Tenant"},
+				{Name: "Cause", Unit: Term}, {Name: "Doubt", Unit: Caveat, Under: true},
+				{Name: "Request id", Unit: ID}, {Name: "Trace id", Unit: ID, Under: true}, {Name: "Failure", Unit: ID, Hidden: true},
 			},
 		}, blindSpots(o)},
 	}
 }
 
-var toFailures = &Link{Dashboard: Causes, Sets: []string{ProblemFilter}, Panel: "failures"}
+func topProblems() Panel {
+	p := problems(`WHERE ` + query.Listed(15) + ` ORDER BY place`)
+	p.Title, p.WholeList = "Top problems", ProblemsPage
+	p.Description = "The 15 that hit the most callers, so that one looping agent does not lead, and the largest whose callers are not known. " + whatIsNew
+	return p
+}
+
+// Problems is a page that lists every problem. Grafana has no such dashboard.
+func Problems() Dashboard {
+	p := problems(`ORDER BY NOT ` + query.Listed(15) + `, place LIMIT 50`)
+	p.Title, p.Description = "Problems by callers affected", whatIsNew
+	return Dashboard{Title: "Problems", Description: "A problem is one error on one server.", Filters: []string{CauseFilter}, Panels: []Panel{p}}
+}
+
+const whatIsNew = "A new one has no earlier failure among those that are still kept."
+
+func problems(clauses string) Panel {
+	return Panel{
+		ID: "problems", Kind: Table, Width: 24, Empty: noFailures,
+		SQL: `
+				SELECT message AS "Latest message", ` + whereProblem + ` AS "Where", category AS "Cause", ` + doubt + ` AS "Doubt",
+					nullIf(callers, 0) AS "Callers", failed AS "Failures", toDateTime(first_seen) AS "First seen", if(is_new, 'new', '') AS "New",
+					owner AS "Owner", hint AS "What to do", problem AS "Problem", all_problems AS "All problems"
+				FROM {problems} ` + clauses,
+		Columns: []Column{
+			{Name: "Latest message", Unit: Message, Link: toProblem}, {Name: "Where", Unit: Prose, Under: true},
+			{Name: "Cause", Unit: Term}, {Name: "Doubt", Unit: Caveat, Under: true},
+			{Name: "Callers", Unit: Count}, {Name: "Failures", Unit: Count}, {Name: "First seen", Unit: Time}, {Name: "New", Unit: Caveat, Under: true},
+			{Name: "Owner", Unit: Term}, {Name: "What to do", Unit: Prose},
+			{Name: "Problem", Unit: ID, Hidden: true}, {Name: "All problems", Unit: Count, Hidden: true},
+		},
+	}
+}
+
+var (
+	toProblem  = &Link{Dashboard: Causes, Page: ProblemPage, Key: "Problem"}
+	toFailure  = &Link{Dashboard: Causes, Page: FailurePage, Key: "Failure"}
+	toFailures = toProblem
+)
 
 // where names the server and the tool of a group of failures, or says how many there are.
 const where = `arrayStringConcat(arrayFilter(text -> text != '', [
@@ -115,7 +139,7 @@ const where = `arrayStringConcat(arrayFilter(text -> text != '', [
 const whereProblem = `arrayStringConcat(arrayFilter(text -> text != '', [server, if(tool_count > 1, format('{} tools', tool_count), top_tools[1])]), ' / ')`
 
 // doubt is empty where a cause is sure, or there is none.
-const doubt = `multiIf(sure OR category = 'unknown', '', runner_up = '', 'likely', concat('likely; or else ', runner_up))`
+const doubt = `multiIf(sure OR category = 'unknown', '', runner_up = '', 'likely', concat('likely, or else ', runner_up))`
 
 func causesBy(columns, keys, chosen string) string {
 	return `

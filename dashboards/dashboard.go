@@ -4,7 +4,9 @@
 package dashboards
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/query"
@@ -38,7 +40,26 @@ type Options struct {
 
 // All returns the dashboards, the overview first.
 func All(o Options) []Dashboard {
-	return []Dashboard{overview(o), limits(o), causes(o), retries(o), pipeline(o)}
+	all := []Dashboard{overview(o), limits(o), causes(o), retries(o), pipeline(o)}
+	for _, d := range all {
+		d.linkNames()
+	}
+	return all
+}
+
+// linkNames makes each name in a table that leads nowhere else narrow the dashboard.
+func (d Dashboard) linkNames() {
+	for at := range d.Panels {
+		panel := &d.Panels[at]
+		panel.Columns = slices.Clone(panel.Columns) // Panels may share them.
+		for i, column := range panel.Columns {
+			for _, filter := range SharedFilters {
+				if column.Name == Label(filter) && column.Unit == Name && column.Link == nil {
+					panel.Columns[i].Link = linkTo(d.UID, filter)
+				}
+			}
+		}
+	}
 }
 
 // A Dashboard is a page of panels.
@@ -71,6 +92,8 @@ type Panel struct {
 	Width int
 	// SQL may hold the placeholders of Selection.Expand.
 	SQL string
+	// WholeList, if not empty, is the path of a page that has the rows which a table leaves out. Its last column counts them all.
+	WholeList string
 	// Empty says what a result without rows means.
 	Empty string
 
@@ -81,6 +104,21 @@ type Panel struct {
 	Unit Unit
 	// Series are those of a chart that are known beforehand, in order.
 	Series []Series
+}
+
+var finalLimit = regexp.MustCompile(`LIMIT (\d+)\s*$`)
+
+// Limit returns the number in the LIMIT that ends a table's SQL, or 0.
+func (p Panel) Limit() (rows int) {
+	if match := finalLimit.FindStringSubmatch(p.SQL); match != nil {
+		rows, _ = strconv.Atoi(match[1])
+	}
+	return rows
+}
+
+// SQLWithLimit returns the SQL with another number in that LIMIT.
+func (p Panel) SQLWithLimit(rows int) string {
+	return finalLimit.ReplaceAllString(p.SQL, "LIMIT "+strconv.Itoa(rows))
 }
 
 // A Kind is a way to show a result.
@@ -154,6 +192,9 @@ type Link struct {
 	// Page, if not empty, leads to one of Faultline's own pages instead. The row's value in the column Key follows it.
 	Page, Key string
 }
+
+// ProblemsPage is the path of the dashboard that Problems returns.
+const ProblemsPage = "/problems"
 
 // The paths of the pages about one thing, each to be followed by its id.
 const (

@@ -55,7 +55,7 @@ func Select(scope query.Scope) Selection {
 		Since: w.Since, Until: w.Until, Step: strconv.Itoa(int(Step(scope.Until.Sub(scope.Since)).Seconds())),
 		Calls: w.Where, Sources: query.Among("environment", scope.Names["environment"]) + " AND " + query.Among("source", scope.Names["source"]),
 		Cause:   query.Among("category", scope.Names[CauseFilter]),
-		Problem: "(" + query.Among("problem", problems) + " OR " + query.Among("fingerprint", problems) + ")",
+		Problem: query.OfProblems(problems),
 	}
 }
 

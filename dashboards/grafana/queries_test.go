@@ -50,18 +50,18 @@ var want = map[string][]string{
 	"causes/over-time": {"12:10|rate_limited|4", "12:11|rate_limited|1", "12:20|payment_required|1", "12:21|payment_required|2", "12:30|unknown|3", "12:40|payment_required|1", "12:50|timeout|3", "12:55|quota_exhausted|49"},
 	"causes/causes":    {"quota_exhausted|retryable|account|49|0.7656|1", "rate_limited|retryable|account|5|0.07812|1", "payment_required|fatal|account|4|0.0625|0", "timeout|retryable|server|3|0.04688|1", "unknown|unknown|unknown|3|0.04688|-"},
 	"causes/problems": {
-		observation.ProblemID("crm", "payment_required429text") + "|no credit|crm / search|payment_required|likely; or else quota_exhausted|2|4|12:20||account|hint",
-		observation.ProblemID("", "quota_exhausted403text") + "|daily limit|pay|quota_exhausted||-|49|12:55||account|hint",
-		observation.ProblemID("crm", "rate_limited429code") + "|slow down|crm / search|rate_limited||1|5|Mar 8 12:00||account|hint",
-		observation.ProblemID(hostile, "timeout504status") + "|H|H / H|timeout||1|3|12:50||server|hint",
-		observation.ProblemID("crm", "unknown0unmatched") + "|E-PLUM|crm / search|unknown||1|2|12:30||unknown|hint",
-		observation.ProblemID("crm", "unknown0none") + "||crm / search|unknown||-|1|12:30||unknown|hint",
+		"no credit|crm / search|payment_required|likely, or else quota_exhausted|2|4|12:20||account|hint|" + observation.ProblemID("crm", "payment_required429text") + "|6",
+		"daily limit|pay|quota_exhausted||-|49|12:55||account|hint|" + observation.ProblemID("", "quota_exhausted403text") + "|6",
+		"slow down|crm / search|rate_limited||1|5|Mar 8 12:00||account|hint|" + observation.ProblemID("crm", "rate_limited429code") + "|6",
+		"H|H / H|timeout||1|3|12:50||server|hint|" + observation.ProblemID(hostile, "timeout504status") + "|6",
+		"E-PLUM|crm / search|unknown||1|2|12:30||unknown|hint|" + observation.ProblemID("crm", "unknown0unmatched") + "|6",
+		"|crm / search|unknown||-|1|12:30||unknown|hint|" + observation.ProblemID("crm", "unknown0none") + "|6",
 	},
 	"causes/tools":   {"pay||quota_exhausted|49|-", "search|crm|rate_limited|5|0.05", "search|crm|payment_required|4|0.04", "H|H|timeout|3|0.06", "search|crm|unknown|3|0.03"},
 	"causes/clients": {"|quota_exhausted|49|-", "ide|rate_limited|5|0.05", "ide|payment_required|4|0.04", "H|timeout|3|0.06", "ide|unknown|3|0.03"},
 	"causes/failures": slices.Concat(
-		[]string{"12:55||pay||quota_exhausted|daily limit||" + trace, "12:50|H|H|H|timeout|H||" + trace, "12:40" + noCredit},
-		[]string{"12:30|crm|search|acme|unknown|||" + trace, "12:30|crm|search|acme|unknown|E-PLUM||" + trace},
+		[]string{"12:55|daily limit||pay||quota_exhausted|||" + trace, "12:50|H|H|H|H|timeout|||" + trace, "12:40" + noCredit},
+		[]string{"12:30||crm|search|acme|unknown|||" + trace, "12:30|E-PLUM|crm|search|acme|unknown|||" + trace},
 		[]string{"12:21" + noCredit, "12:21" + noCredit, "12:20" + noCredit, "12:11" + slowDown}, slices.Repeat([]string{"12:10" + slowDown}, 4)),
 	"causes/blind": blind,
 
@@ -90,8 +90,8 @@ var want = map[string][]string{
 
 const (
 	trace    = "000000000000000000000000000000ab"
-	noCredit = "|crm|search|acme|payment_required|no credit||" + trace
-	slowDown = "|crm|search|acme|rate_limited|slow down|req_1|" + trace
+	noCredit = "|no credit|crm|search|acme|payment_required|likely, or else quota_exhausted||" + trace
+	slowDown = "|slow down|crm|search|acme|rate_limited||req_1|" + trace
 )
 
 var blind = []string{"dock|agentgateway|files|50|" + emitter.Fixes()["agentgateway"]}
@@ -102,7 +102,7 @@ func lines(p dashboards.Panel, result dashboards.Result) []string {
 	for _, row := range result.Rows {
 		var cells []string
 		for i, value := range row {
-			if strings.HasSuffix(result.Columns[i], "_key") {
+			if strings.HasSuffix(result.Columns[i], "_key") || result.Columns[i] == "Failure" {
 				continue
 			}
 			switch v := value.(type) {

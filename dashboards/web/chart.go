@@ -8,11 +8,15 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/dashboards"
+	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/dashboards/chart"
 )
 
-// chart returns nil if there is nothing to draw.
-func (p *page) chart(panel dashboards.Panel, result dashboards.Result) *chart.Chart {
+// maxMarks bounds the alerts that a period names.
+const maxMarks = 5
+
+// chart draws a result, and marks where alerts began. It returns nil if there is nothing to draw.
+func (p *page) chart(panel dashboards.Panel, result dashboards.Result, episodes []alerts.Episode) *chart.Chart {
 	step := dashboards.Step(p.Scope.Until.Sub(p.Scope.Since))
 	seconds := int64(step.Seconds())
 	first := time.Unix(p.Scope.Since.Unix()/seconds*seconds, 0).UTC()
@@ -24,7 +28,13 @@ func (p *page) chart(panel dashboards.Panel, result dashboards.Result) *chart.Ch
 			Partial: start.Before(p.Scope.Since) || end.After(p.Scope.Until),
 		})
 	}
-	if c.Series = pivot(panel, result, len(c.Periods), func(t time.Time) int { return int(t.Sub(first) / step) }); len(c.Series) == 0 {
+	periodOf := func(t time.Time) int { return int(t.Sub(first) / step) }
+	for _, e := range episodes {
+		if i := periodOf(e.Started); !e.Started.Before(first) && i < len(c.Periods) && len(c.Periods[i].Events) < maxMarks {
+			c.Periods[i].Events = append(c.Periods[i].Events, e.Name+": "+e.Summary)
+		}
+	}
+	if c.Series = pivot(panel, result, len(c.Periods), periodOf); len(c.Series) == 0 {
 		return nil
 	}
 	return c
@@ -33,10 +43,10 @@ func (p *page) chart(panel dashboards.Panel, result dashboards.Result) *chart.Ch
 // zoom leads to a part of the range. A part that reaches the present stays live.
 func (p *page) zoom(since, until time.Time) string {
 	changes := url.Values{"since": {since.Format(time.RFC3339)}, "until": nil}
-	if until.Before(p.site.Now()) {
+	if until.Before(p.now) {
 		changes.Set("until", until.Format(time.RFC3339))
 	}
-	return p.url(p.UID, changes)
+	return p.url(p.Path, changes)
 }
 
 // pivot turns rows into series: those that the panel names in its order, then the others, the largest first.

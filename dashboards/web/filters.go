@@ -2,8 +2,8 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -18,8 +18,8 @@ const maxOptions = 1000
 type menu struct {
 	Name, Label string
 	Options     []option
-	// Set means that the choice is not the default.
-	Set bool
+	// Set means that the choice is not the default, and Cut that there are more names than options.
+	Set, Cut bool
 }
 
 type option struct {
@@ -30,24 +30,39 @@ type option struct {
 // A chip is a parameter that no menu shows. The form carries it along.
 type chip struct{ Name, Value, Text, RemoveURL string }
 
-// menuFilters are the filters that have a menu: fingerprints mean nothing in one.
+// menuFilters are the filters that can have a menu: ids mean nothing in one.
 func (p *page) menuFilters() []string {
-	return slices.DeleteFunc(slices.Concat(dashboards.SharedFilters, p.Filters), func(f string) bool { return f == dashboards.ProblemFilter })
+	if slices.Contains(p.takes.filters, dashboards.CauseFilter) {
+		return append(slices.Clone(dashboards.SharedFilters), dashboards.CauseFilter)
+	}
+	return dashboards.SharedFilters
 }
 
-// namesSQL counts the range's rows, and lists for each menu the names that the menus before it leave.
-func (p *page) namesSQL() string {
+// loadMenus gives each menu the names, in a scope's range, that the menus before it leave. wait reports
+// whether the range has no call. If the query fails, chips stand in for the menus.
+func (p *page) loadMenus(ctx context.Context, scope query.Scope) (wait func() (isEmpty bool)) {
 	columns := []string{"count()"}
-	earlier := query.Scope{Method: p.Scope.Method, Names: map[string][]string{}}
+	earlier := query.Scope{Method: scope.Method, Names: map[string][]string{}}
 	for _, filter := range p.menuFilters() {
 		column, condition := filter, earlier.Where()
 		if filter == dashboards.CauseFilter {
 			column, condition = "category", condition+" AND "+query.Failed
 		}
 		columns = append(columns, fmt.Sprintf("arraySort(groupUniqArrayIf(%d)(%s, %s))", maxOptions, column, condition))
-		earlier.Names[filter] = p.Scope.Names[filter]
+		earlier.Names[filter] = scope.Names[filter]
 	}
-	return "SELECT " + strings.Join(columns, ", ") + " FROM calls(" + p.Scope.Range() + ", step = 0)"
+	names := p.site.query(ctx, "SELECT "+strings.Join(columns, ", ")+" FROM calls("+scope.Range()+", step = 0)")
+	return func() bool {
+		if names().Err != nil {
+			return false
+		}
+		row := names().Value.Rows[0]
+		p.names = map[string][]string{}
+		for i, filter := range p.menuFilters() {
+			p.names[filter] = row[i+1].([]string)
+		}
+		return row[0] == 0.0
+	}
 }
 
 func (p *page) menu(name, label string, options ...option) menu {
@@ -57,7 +72,7 @@ func (p *page) menu(name, label string, options ...option) menu {
 		i, options = len(options), append(options, optionFor(chosen))
 	}
 	options[i].Selected = true
-	return menu{name, label, options, i > 0}
+	return menu{name, label, options, i > 0, len(p.names[name]) == maxOptions}
 }
 
 func optionFor(name string) option {
@@ -68,6 +83,9 @@ func optionFor(name string) option {
 }
 
 func (p *page) Menus() []menu {
+	if p.names == nil {
+		return nil
+	}
 	var menus []menu
 	for _, filter := range p.menuFilters() {
 		// A menu with nothing to choose from is left out.
@@ -80,33 +98,63 @@ func (p *page) Menus() []menu {
 		}
 		menus = append(menus, p.menu(filter, dashboards.Label(filter), options...))
 	}
+	if p.params.Has("q") && !p.params.Has("method") {
+		return menus // A search for words covers every method.
+	}
 	return append(menus, p.menu("method", "Methods", option{Text: "Tool calls"}, option{Value: "all", Text: "All methods"}))
 }
 
+func (p *page) allFilters() []string {
+	return slices.Concat(query.Filters, p.takes.filters, []string{"method"})
+}
+
+// Chips shows every filter that no menu does.
 func (p *page) Chips() []chip {
 	var chips []chip
-	for _, filter := range slices.Concat(query.Filters, p.Filters) {
-		values := p.params[filter]
-		if len(values) == 1 && slices.Contains(p.menuFilters(), filter) {
+	menus := p.Menus()
+	for _, filter := range p.allFilters() {
+		if slices.ContainsFunc(menus, func(m menu) bool { return m.Name == filter }) {
 			continue
 		}
-		for i, value := range values {
-			without := url.Values{}
-			maps.Copy(without, p.params)
-			without[filter] = slices.Delete(slices.Clone(values), i, i+1)
-			chips = append(chips, chip{filter, value, dashboards.Label(filter) + ": " + optionFor(value).Text, p.url(p.UID, without)})
+		for i, value := range p.params[filter] {
+			without := url.Values{filter: slices.Delete(slices.Clone(p.params[filter]), i, i+1)}
+			label := strings.ReplaceAll(dashboards.Label(filter), "_", " ")
+			chips = append(chips, chip{filter, value, label + ": " + optionFor(value).Text, p.url(p.Path, without)})
 		}
 	}
 	return chips
 }
 
-func (p *page) Since() string { return cmp.Or(p.params.Get("since"), "1h") }
-func (p *page) Until() string { return p.params.Get("until") }
+// ClearURL removes every filter, and is empty if there is none.
+func (p *page) ClearURL() string {
+	if !slices.ContainsFunc(p.allFilters(), p.params.Has) {
+		return ""
+	}
+	none := url.Values{}
+	for _, filter := range p.allFilters() {
+		none[filter] = nil
+	}
+	return p.url(p.Path, none)
+}
+
+// A field takes text. Its value is what was typed, even if that was a mistake.
+type field struct{ Name, Label, Value, Placeholder, Mistake string }
+
+func (p *page) Times() []field {
+	return []field{
+		{"since", "From", cmp.Or(p.given.Get("since"), p.takes.since), cmp.Or(p.takes.since, "the start"), p.Mistakes["since"]},
+		{"until", "To", p.given.Get("until"), "now", p.Mistakes["until"]},
+	}
+}
 
 func (p *page) Ranges() []link {
+	ages := []string{"15m", "1h", "6h", "24h", "7d", "30d"}
 	var ranges []link
-	for _, age := range []string{"15m", "1h", "6h", "24h", "7d", "30d"} {
-		ranges = append(ranges, link{age, p.url(p.UID, url.Values{"since": {age}, "until": nil}), p.Live() && p.Since() == age})
+	for _, age := range ages {
+		ranges = append(ranges, link{age, p.url(p.Path, url.Values{"since": {age}, "until": nil}), !p.params.Has("until") && p.since() == age})
+	}
+	if p.takes.since == "" {
+		ranges = append(ranges, link{"All", p.url(p.Path, url.Values{"since": nil, "until": nil}), !p.params.Has("until") && p.since() == ""})
 	}
 	return ranges
 }

@@ -2,38 +2,47 @@ package web
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"maps"
-	"net"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcp-faultline/faultline/dashboards"
-	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
-// A page is one request's view of a dashboard. Its exported names are for the templates.
+// A page is what every page has: its frame, and the range and the filters that the request chose.
+// Its exported names are for the templates.
 type page struct {
-	dashboards.Dashboard
-	// Problem is what is wrong with the request.
-	Problem string
-	Scope   query.Scope
-	// Views are the panels, which may still be loading.
-	Views []*panelView
-	// Welcome stands in for the panels until the first call has come.
-	Welcome *welcome
-	// Latest, if the range has no call, leads to the newest that there is.
-	Latest *link
+	Path, Title, Description string
+	// Fault, if not empty, says why there is nothing to show.
+	Fault string
+	// Mistakes holds what is wrong with a field. The page is shown as if it had not been given.
+	Mistakes map[string]string
+	// Scope's Since is zero for all that is kept.
+	Scope query.Scope
+	// Live means that the page is worth refreshing.
+	Live bool
 
-	site   *site
-	params url.Values
-	// names holds what each filter can be set to.
+	site    *site
+	request *http.Request
+	now     time.Time
+	flush   func()
+	takes   takes
+	// given is as the request had it, and params is without the mistakes.
+	given, params url.Values
+	// names holds what each filter that has a menu can be set to.
 	names map[string][]string
-	flush func()
+}
+
+// takes says which parameters a page reads, beyond those of a scope.
+type takes struct {
+	// since is the default, and empty for all that is kept.
+	since           string
+	filters, others []string
 }
 
 type link struct {
@@ -41,122 +50,157 @@ type link struct {
 	Current   bool
 }
 
-type welcome struct {
-	IngestURL  string
-	NeedsToken bool
-}
-
 // choose reads the parameters. An empty one, as forms send them, is as good as none.
-func (p *page) choose(d dashboards.Dashboard, rawQuery string) error {
-	p.Dashboard = d
-	given, err := query.ParseParameters(rawQuery, slices.Concat(query.ScopeParameters, d.Filters)...)
-	if err != nil {
-		return err
+func (p *page) choose(t takes) (err error) {
+	p.takes, p.Mistakes = t, map[string]string{}
+	if p.given, err = query.ParseParameters(p.request.URL.RawQuery, slices.Concat(query.ScopeParameters, t.filters, t.others)...); err == nil {
+		err = query.Once(p.given, "since", "until", "method")
 	}
-	params := url.Values{}
-	for name := range given {
-		for _, value := range given[name] {
-			if value != "" {
-				params.Add(name, value)
-			}
+	if err != nil {
+		return refusal{err, http.StatusBadRequest}
+	}
+	for name, values := range p.given {
+		if p.given[name] = slices.DeleteFunc(values, func(value string) bool { return value == "" }); len(p.given[name]) == 0 {
+			delete(p.given, name)
 		}
 	}
-	now := p.site.Now().UTC()
-	if p.Scope, err = query.ParseScope(params, now); err != nil {
+	p.params = maps.Clone(p.given)
+	for _, field := range []string{"since", "until"} {
+		if _, err := query.ParseTime(cmp.Or(p.params.Get(field), "now"), p.now); err != nil {
+			p.mistake(field, err)
+		}
+	}
+	if err := p.chooseRange(); err != nil {
+		p.mistake(map[bool]string{true: "until", false: "since"}[p.params.Has("until")], err)
+		p.params.Del("since")
+		if err := p.chooseRange(); err != nil {
+			return err
+		}
+	}
+	for _, filter := range slices.Concat(query.Filters, t.filters) {
+		p.Scope.Names[filter] = nil
+		for _, value := range p.params[filter] {
+			p.Scope.Names[filter] = append(p.Scope.Names[filter], strings.TrimPrefix(value, dashboards.Unnamed))
+		}
+	}
+	return nil
+}
+
+func (p *page) mistake(field string, err error) {
+	p.Mistakes[field] = err.Error()
+	p.params.Del(field)
+}
+
+func (p *page) chooseRange() (err error) {
+	params := maps.Clone(p.params)
+	params.Set("since", p.since())
+	if p.Scope, err = query.ParseOpenScope(params, p.now); err != nil {
 		return err
 	}
+	p.Scope.Until = cmp.Or(p.Scope.Until, p.now)
+	p.Live = len(p.Mistakes) == 0 && !p.Scope.Until.Before(p.now)
 	// The views end where DateTime does, and a week before the start must not be before 1970.
-	if p.Scope.Until = cmp.Or(p.Scope.Until, now); p.Scope.Since.Year() < 1971 || p.Scope.Until.Year() > 2100 {
+	if p.Scope.Since.Year() < 1971 && p.since() != "" || p.Scope.Until.Year() < 1971 || p.Scope.Until.Year() > 2100 {
 		return errors.New("the range must lie between 1971 and 2100")
 	}
 	p.Scope.Since, p.Scope.Until = p.Scope.Since.UTC().Truncate(time.Second), p.Scope.Until.UTC().Truncate(time.Second)
 	if !p.Scope.Since.Before(p.Scope.Until) {
-		return errors.New("since must be before until, which is now unless you give it")
+		return errors.New("the range must start before it ends, which is now unless you say otherwise")
 	}
-	for _, filter := range slices.Concat(query.Filters, d.Filters) {
-		p.Scope.Names[filter] = nil
-		for _, value := range params[filter] {
-			p.Scope.Names[filter] = append(p.Scope.Names[filter], strings.TrimPrefix(value, dashboards.Unnamed))
-		}
-	}
-	p.params = params
 	return nil
 }
 
-// load starts the panels' queries, and waits only for what the top of the page needs.
-func (p *page) load(ctx context.Context, host string) {
-	names := p.site.start(ctx, p.namesSQL())
-	selection := dashboards.Select(p.Scope)
-	for _, panel := range p.Panels {
-		p.Views = append(p.Views, &panelView{Panel: panel, page: p, wait: p.site.start(ctx, selection.Expand(panel.SQL))})
-	}
-	// If these queries fail the page only lacks some comforts, and the panels say what is wrong.
-	result, err := names()
-	if err != nil {
-		return
-	}
-	p.names = map[string][]string{}
-	for i, filter := range p.menuFilters() {
-		p.names[filter] = result.Rows[0][i+1].([]string)
-	}
-	if result.Rows[0][0] != 0.0 {
-		return
-	}
-	result, err = p.site.start(ctx, "SELECT count(), max(last_seen) FROM sources(since = toDateTime(86400), until = now() + 86400, step = 0)")()
-	if err != nil {
-		return
-	}
-	if result.Rows[0][0] == 0.0 {
-		p.Views, p.Welcome = nil, &welcome{reachable(p.site.IngestURL, host), p.site.IngestNeedsToken}
-		return
-	}
-	newest := result.Rows[0][1].(time.Time).UTC()
-	end := newest.Truncate(time.Minute).Add(time.Minute)
-	p.Latest = &link{Text: newest.Format(time.DateTime), URL: p.url(p.UID, url.Values{"since": {end.Add(-time.Hour).Format(time.RFC3339)}, "until": {end.Format(time.RFC3339)}})}
-}
+func (p *page) since() string { return cmp.Or(p.params.Get("since"), p.takes.since) }
 
-// reachable names a listener on every interface by the host that the viewer used.
-func reachable(listener, viewersHost string) string {
-	u, err := url.Parse(listener)
-	if err != nil || listener == "" {
-		return "http://INGEST-HOST:4318"
+// url is that of a page with this one's range and filters, some of them changed.
+func (p *page) url(path string, changes url.Values) string {
+	kept := query.ScopeParameters
+	if path == p.Path {
+		kept = slices.Concat(kept, p.takes.filters, []string{"q"})
 	}
-	if net.ParseIP(u.Hostname()).IsUnspecified() {
-		u.Host = net.JoinHostPort((&url.URL{Host: viewersHost}).Hostname(), u.Port())
-	}
-	return u.String()
-}
-
-// url is that of a dashboard with this page's range and filters, some of them changed.
-func (p *page) url(uid string, changes url.Values) string {
 	params := url.Values{}
-	maps.Copy(params, p.params)
-	// A problem narrows one list, and would only confuse the next.
-	params.Del(dashboards.ProblemFilter)
-	if uid != p.UID {
-		for _, filter := range p.Filters {
-			params.Del(filter)
-		}
+	for _, name := range kept {
+		params[name] = p.params[name]
 	}
 	maps.Copy(params, changes)
-	return strings.TrimSuffix("/d/"+uid+"?"+params.Encode(), "?")
+	return strings.TrimSuffix(path+"?"+params.Encode(), "?")
+}
+
+// sameRange is like url, and spells out the range for a page that has another by default.
+func (p *page) sameRange(path string, changes url.Values) string {
+	all := url.Values{}
+	if since := p.since(); since != "" {
+		all.Set("since", since)
+	}
+	maps.Copy(all, changes)
+	return p.url(path, all)
+}
+
+// ProblemURL leads to a problem's page, which then shows the same figures as this one.
+func (p *page) ProblemURL(id string) string {
+	return p.sameRange(dashboards.ProblemPage+url.PathEscape(id), url.Values{"server": nil})
+}
+
+func (p *page) tab(text, path string, alsoAt ...string) link {
+	current := slices.ContainsFunc(append(alsoAt, path), func(at string) bool { return p.Path == at || strings.HasPrefix(p.Path, at+"/") })
+	return link{text, p.url(path, nil), current}
 }
 
 func (p *page) Tabs() []link {
 	var tabs []link
 	for _, d := range p.site.Dashboards {
-		tabs = append(tabs, link{d.Title, p.url(d.UID, nil), d.UID == p.UID})
+		tabs = append(tabs, p.tab(d.Title, dashboardPath(d.UID)))
 	}
-	return tabs
+	return append(tabs, p.tab("Problems", dashboards.ProblemsPage, reviewPath, correctionsPath), p.tab("Search", searchPath), p.tab("Alerts", alertsPath))
 }
 
-func (p *page) Alerts() []alerts.Alert { return p.site.Firing() }
+// Lists are the pages under the tab Problems. It is empty on any other page.
+func (p *page) Lists() []link {
+	lists := []link{p.tab("All problems", dashboards.ProblemsPage), p.tab("To review", reviewPath), {"Corrections", correctionsPath, p.Path == correctionsPath}}
+	if !slices.Contains([]string{dashboards.ProblemsPage, reviewPath, correctionsPath}, p.Path) {
+		return nil
+	}
+	return lists
+}
 
-// Live reports whether the range ends now, so that the page is worth refreshing.
-func (p *page) Live() bool { return p.Problem == "" && !p.params.Has("until") }
+func (p *page) IsSearch() bool { return p.Path == searchPath }
+func (p *page) ReadOnly() bool { return p.site.ReadOnly }
+
+// Ago says how long ago something was.
+func (p *page) Ago(t time.Time) string { return roughly(max(p.now.Sub(t), 0)) + " ago" }
 
 // Flush sends what has been written, before the page waits for a panel.
 func (p *page) Flush() string {
 	p.flush()
 	return ""
+}
+
+// A cut says that a list has more rows than are shown.
+type cut struct {
+	// Of is 0 if it is not known.
+	Shown, Of int
+	// URL, if not empty, shows more.
+	URL string
+}
+
+const (
+	// wholeParameter names the list that is to be shown whole, as far as maxRows.
+	wholeParameter = "all"
+	maxRows        = 1000
+)
+
+// rowsOf returns how many rows the named list may have.
+func (p *page) rowsOf(list string, usual int) int {
+	if p.params.Get(wholeParameter) == list {
+		return maxRows
+	}
+	return usual
+}
+
+func (p *page) cut(list string, shown, of int) *cut {
+	c := &cut{Shown: shown, Of: of}
+	if shown < maxRows {
+		c.URL = p.url(p.Path, url.Values{wholeParameter: {list}}) + "#" + list
+	}
+	return c
 }

@@ -8,11 +8,15 @@ import (
 	"github.com/mcp-faultline/faultline/dashboards/web"
 )
 
-// servePages serves the dashboards.
+// servePages serves the dashboards, and all that leads from them to one failure: for people, for programs and for agents.
 func (s *Server) servePages(mux *http.ServeMux, firing func() []alerts.Alert) {
 	web.Register(mux, web.Options{
 		Conn: s.Store.Conn, Dashboards: s.options.Config.Dashboards(), Firing: firing,
 		Now: time.Now, QueryTimeout: 10 * time.Second,
 		IngestURL: s.IngestURL, IngestNeedsToken: len(s.options.IngestTokens) > 0,
+		Searcher: s.searcher(), Trail: s.trail, Explain: s.Explain, Book: s.Book,
+		ReadOnly: !s.options.writingIsOpen() && s.options.WriteToken == "",
 	})
+	s.serveFailures(mux)
+	s.serveMCP(mux, firing)
 }

@@ -1,9 +1,9 @@
 package web_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -12,14 +12,14 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/net/html"
-
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/dashboards/web"
 	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/server/config"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
+	"github.com/mcp-faultline/faultline/sink/trail"
 )
 
 func TestMain(m *testing.M) { stacktest.Main(m) }
@@ -49,6 +49,10 @@ func site(t *testing.T, change func(*web.Options)) string {
 		Conn: stack.Store.Conn, Dashboards: new(config.Config).Dashboards(), Now: func() time.Time { return now }, QueryTimeout: time.Minute,
 		Firing: func() []alerts.Alert { return slices.Repeat([]alerts.Alert{hostileAlert}, 6) },
 	}
+	o.Searcher, o.Book, o.Explain = query.Searcher{Conn: o.Conn}, stack.Book, stack.Explain
+	o.Trail = func(ctx context.Context, f query.Failure) (query.Trail, error) {
+		return trail.Follow(ctx, stack.Store, stack.Classifier, f)
+	}
 	change(&o)
 	mux := http.NewServeMux()
 	web.Register(mux, o)
@@ -59,96 +63,11 @@ func site(t *testing.T, change func(*web.Options)) string {
 
 var hostileAlert = alerts.Alert{
 	Labels:      map[string]string{"alertname": "RateLimitSpike", "severity": "critical", "server": hostile},
-	Annotations: map[string]string{"summary": hostile, "description": hostile, "dashboard_url": "javascript:alert(1)"},
-}
-
-type node struct{ *html.Node }
-
-func parse(t *testing.T, r io.Reader) node {
-	t.Helper()
-	root, err := html.Parse(r)
-	stacktest.Must(t, err)
-	return node{root}
-}
-
-func get(t *testing.T, address string, status int) node {
-	t.Helper()
-	response, err := http.Get(address)
-	stacktest.Must(t, err)
-	defer response.Body.Close()
-	if policy := response.Header.Get("Content-Security-Policy"); response.StatusCode != status || !strings.HasPrefix(policy, "default-src 'none'") {
-		t.Fatalf("%s: status %d and policy %q; want %d", address, response.StatusCode, policy, status)
-	}
-	return parse(t, response.Body)
-}
-
-func (n node) attr(name string) string {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
-}
-
-// all finds the elements with a tag, a .class or an #id.
-func (n node) all(selector string) (found []node) {
-	for d := range n.Descendants() {
-		e := node{d}
-		name, isClass := strings.CutPrefix(selector, ".")
-		if d.Type == html.ElementNode && (d.Data == selector || "#"+e.attr("id") == selector || isClass && slices.Contains(strings.Fields(e.attr("class")), name)) {
-			found = append(found, e)
-		}
-	}
-	return found
-}
-
-func (n node) text() string {
-	var words []string
-	for d := range n.Descendants() {
-		if d.Type == html.TextNode {
-			words = append(words, strings.Fields(d.Data)...)
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-func (n node) shows(t *testing.T, selector, want string) {
-	t.Helper()
-	var texts []string
-	for _, e := range n.all(selector) {
-		texts = append(texts, e.text())
-	}
-	if got := strings.Join(texts, " | "); !strings.Contains(got, want) {
-		t.Errorf("%s shows %q, want %q", selector, got, want)
-	}
-}
-
-func (n node) link(t *testing.T, selector, text string) string {
-	t.Helper()
-	for _, a := range n.all(selector)[0].all("a") {
-		if strings.HasPrefix(a.text(), text) {
-			return a.attr("href")
-		}
-	}
-	t.Fatalf("%s has no link %q", selector, text)
-	return ""
-}
-
-func checkWhole(t *testing.T, page node) {
-	t.Helper()
-	for _, e := range slices.Concat(page.all(".failed"), page.all("marquee")) {
-		t.Errorf("the page holds <%s>%.200s", e.Data, e.text())
-	}
-	for _, e := range slices.Concat(page.all("a"), page.all("img"), page.all("script"), page.all("link")) {
-		target := e.attr("href") + e.attr("src")
-		if !strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "#") {
-			t.Errorf("the page refers to %q", target)
-		}
-	}
+	Annotations: map[string]string{"summary": hostile, "description": hostile, "dashboard_url": "javascript:alert(1)", "runbook_url": "http://127.0.0.1:4380/runbooks/RateLimitSpike"},
 }
 
 func TestPages(t *testing.T) {
+	t.Parallel()
 	base := site(t, func(*web.Options) {})
 	open := func(path string) node {
 		t.Helper()
@@ -171,6 +90,9 @@ func TestPages(t *testing.T) {
 			page.shows(t, "td", hostile)
 			page.shows(t, ".alert", "RateLimitSpike "+hostile)
 			page.shows(t, "#more-alerts", "All 6 firing alerts")
+			if runbook := page.link(t, "#firing", "Runbook"); runbook != "/runbooks/RateLimitSpike" {
+				t.Errorf("an alert links to %s", runbook)
+			}
 		}
 	})
 
@@ -183,12 +105,9 @@ func TestPages(t *testing.T) {
 		causes.shows(t, ".range", "Mar 10 11:00:30 to Mar 10 13:00:30")
 		open(causes.link(t, "#causes", "unknown")).shows(t, "#totals", "Failures 1 ")
 		problem := open(causes.link(t, "#problems", ""))
-		if rows := problem.all("#failures")[0].all("tr"); len(rows) != 2 {
-			t.Errorf("one problem has %d rows, with the head", len(rows))
-		}
-		if rows := open(problem.link(t, "form", "Problem")).all("#failures")[0].all("tr"); len(rows) != 3 {
-			t.Errorf("without the problem there are %d rows, with the head", len(rows))
-		}
+		problem.shows(t, "#totals", "Failures 1 in this range")
+		problem.shows(t, ".range", "Mar 10 11:00:30 to Mar 10 13:00:30")
+		open(causes.link(t, "#failures", "(no message)")).shows(t, "#call", "Server "+hostile)
 		open(causes.link(t, "header", "Overview")).shows(t, "#totals", "Calls 2 ")
 		open("/?"+url.Values{"server": {"crm", hostile}}.Encode()).shows(t, "#totals", "Calls 6 ")
 	})
@@ -210,16 +129,18 @@ func TestPages(t *testing.T) {
 	})
 
 	t.Run("bad requests", func(t *testing.T) {
-		get(t, base+"/d/nothing", http.StatusNotFound).shows(t, "main", "There is no such dashboard.")
-		for query, want := range map[string]string{"since=" + url.QueryEscape("<marquee>"): "<marquee>", "since=2030-01-01": "before until", "since=1900-01-01": "between 1971 and 2100"} {
+		get(t, base+"/d/nothing", http.StatusNotFound).shows(t, "main", "there is no such dashboard.")
+		for query, want := range map[string]string{"since=" + url.QueryEscape("<marquee>"): "<marquee>", "since=2030-01-01": "must start before it ends", "since=1900-01-01": "between 1971 and 2100"} {
 			page := get(t, base+"/?"+query, http.StatusBadRequest)
 			checkWhole(t, page)
-			page.shows(t, "main", want)
+			page.shows(t, "#since-mistake", want)
+			page.shows(t, "#totals", "Calls 7 ")
 		}
 	})
 }
 
 func TestABadPanelLeavesThePage(t *testing.T) {
+	t.Parallel()
 	base := site(t, func(o *web.Options) {
 		panel := func(id, sql string) dashboards.Panel {
 			return dashboards.Panel{ID: id, Kind: dashboards.Table, SQL: sql, Columns: []dashboards.Column{{Unit: dashboards.Count}}}
@@ -236,6 +157,7 @@ func TestABadPanelLeavesThePage(t *testing.T) {
 }
 
 func TestTheEmptyStateGivesWayToTheFirstCall(t *testing.T) {
+	t.Parallel()
 	stack := stacktest.Start(t)
 	page := get(t, stack.UIURL, http.StatusOK)
 	page.shows(t, "pre", fmt.Sprintf("OTEL_EXPORTER_OTLP_ENDPOINT=%s ", stack.IngestURL))
