@@ -12,7 +12,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/internal/correction"
 	"github.com/mcp-faultline/faultline/internal/query"
@@ -22,9 +21,8 @@ import (
 type Options struct {
 	Searcher query.Searcher
 	Book     func(context.Context) (*correction.Book, error)
-	// Explain returns nil if a problem's evidence is not kept.
-	Explain func(ctx context.Context, problem string) (*classify.Explanation, error)
-	Firing  func() []alerts.Alert
+	Trail    func(context.Context, query.Failure) (query.Trail, error)
+	Firing   func() []alerts.Alert
 	// Report takes the parameters of /api/v1/report, and ReportBy lists the values of its by.
 	Report   func(context.Context, url.Values) (any, error)
 	ReportBy []string

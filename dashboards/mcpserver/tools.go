@@ -106,7 +106,8 @@ func (o Options) problem(ctx context.Context, a arguments) (any, error) {
 	} else if len(advice) > 0 {
 		answer.Retries = &advice[0]
 	}
-	answer.Explanation, err = o.Explain(ctx, answer.ID)
+	trail, err := o.Trail(ctx, answer.Latest)
+	answer.Explanation = trail.Explanation
 	shorten(answer.Explanation)
 	return answer, err
 }

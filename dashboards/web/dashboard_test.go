@@ -49,7 +49,7 @@ func site(t *testing.T, change func(*web.Options)) string {
 		Conn: stack.Store.Conn, Dashboards: new(config.Config).Dashboards(), Now: func() time.Time { return now }, QueryTimeout: time.Minute,
 		Firing: func() []alerts.Alert { return slices.Repeat([]alerts.Alert{hostileAlert}, 6) },
 	}
-	o.Searcher, o.Book, o.Explain = query.Searcher{Conn: o.Conn}, stack.Book, stack.Explain
+	o.Searcher, o.Book = query.Searcher{Conn: o.Conn}, stack.Book
 	o.Trail = func(ctx context.Context, f query.Failure) (query.Trail, error) {
 		return trail.Follow(ctx, stack.Store, stack.Classifier, f)
 	}

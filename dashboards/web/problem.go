@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/chart"
 	"github.com/mcp-faultline/faultline/internal/correction"
@@ -18,11 +17,10 @@ type problemPage struct {
 	*query.Problem
 	Trend *panelView
 	// These wait for their queries, so that the top of the page need not.
-	Example     func() *failurePage
-	Explanation func() part[*classify.Explanation]
-	Recent      func() part[query.Found]
-	Advice      func() part[[]query.Advice]
-	Book        func() part[*correction.Book]
+	Example func() *failurePage
+	Recent  func() part[query.Found]
+	Advice  func() part[[]query.Advice]
+	Book    func() part[*correction.Book]
 }
 
 const recentFailures = 10
@@ -54,9 +52,8 @@ func showProblem(ctx context.Context, p *page) (any, error) {
 		Advice: start(ctx, p.site, func(ctx context.Context) ([]query.Advice, error) {
 			return query.Advise(ctx, p.site.Conn, p.Scope, 1, id)
 		}),
-		Example:     p.follow(ctx, problem.Latest),
-		Explanation: start(ctx, p.site, func(ctx context.Context) (*classify.Explanation, error) { return p.site.Explain(ctx, id) }),
-		Recent:      start(ctx, p.site, func(ctx context.Context) (query.Found, error) { return p.site.Searcher.Find(ctx, search) }),
+		Example: p.follow(ctx, problem.Latest),
+		Recent:  start(ctx, p.site, func(ctx context.Context) (query.Found, error) { return p.site.Searcher.Find(ctx, search) }),
 	}, nil
 }
 

@@ -13,7 +13,6 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
-	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/dashboards/chart"
@@ -53,9 +52,7 @@ type Options struct {
 
 	Searcher query.Searcher
 	Trail    func(context.Context, query.Failure) (query.Trail, error)
-	// Explain returns nil if a problem's evidence is not kept.
-	Explain func(ctx context.Context, problem string) (*classify.Explanation, error)
-	Book    func(context.Context) (*correction.Book, error)
+	Book     func(context.Context) (*correction.Book, error)
 	// ReadOnly means that the server refuses every correction.
 	ReadOnly bool
 	TraceURL TraceURL

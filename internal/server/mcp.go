@@ -13,7 +13,7 @@ import (
 
 func (s *Server) serveMCP(mux *http.ServeMux, firing func() []alerts.Alert) {
 	mux.Handle("/mcp", mcpserver.Handler(mcpserver.Options{
-		Searcher: s.searcher(), Book: s.Book, Explain: s.Explain, Firing: firing, Report: s.briefReport, ReportBy: report.Dimensions,
+		Searcher: s.searcher(), Book: s.Book, Trail: s.trail, Firing: firing, Report: s.briefReport, ReportBy: report.Dimensions,
 	}))
 }
 
