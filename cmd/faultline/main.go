@@ -21,6 +21,7 @@ type cli struct {
 	Serve       serveCmd       `cmd:"" help:"Run the pipeline."`
 	Demo        demoCmd        `cmd:"" help:"Run the pipeline on made-up traffic, with two incidents."`
 	Report      reportCmd      `cmd:"" help:"Say why calls failed."`
+	Search      searchCmd      `cmd:"" help:"Find failures by words, a request id, a trace id, a user or a problem."`
 	Tap         tapCmd         `cmd:"" help:"Report the failures that a gateway hides, from in front of a server."`
 	Dashboards  dashboardsCmd  `cmd:"" help:"Write Grafana's dashboards, alert rules and data source."`
 	Alerts      alertsCmd      `cmd:"" help:"Send a test alert."`
@@ -65,7 +66,7 @@ func main() {
 }
 
 func newParser(ctx context.Context, c *cli) *kong.Kong {
-	c.Report.filterFlags = newFilterFlags()
+	c.Report.filterFlags, c.Search.filterFlags = newFilterFlags(), newFilterFlags()
 	return kong.Must(c,
 		kong.Name("faultline"),
 		kong.Description("Why MCP tool calls fail, whether a retry can help, and who has to act."),

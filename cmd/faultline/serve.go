@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/mcp-faultline/faultline/dashboards/web"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/server"
 	"github.com/mcp-faultline/faultline/internal/server/config"
@@ -23,21 +24,22 @@ import (
 
 // listenFlags say where a server listens, and who may use it.
 type listenFlags struct {
-	OtlpGrpcAddr   string `help:"Where to receive OTLP over gRPC." default:"127.0.0.1:4317" group:"Listening"`
-	OtlpHTTPAddr   string `help:"Where to receive OTLP and events over HTTP." name:"otlp-http-addr" default:"127.0.0.1:4318" group:"Listening"`
-	UIAddr         string `help:"Where to serve the dashboards, the API, probes and metrics." name:"ui-addr" default:"127.0.0.1:4380" group:"Listening"`
-	IngestTokens   string `help:"Bearer tokens for sending, one for each source. Set them in the environment." placeholder:"NAME=TOKEN,..." group:"Listening"`
-	ReadToken      string `help:"The token for reading. Set it in the environment." placeholder:"TOKEN" group:"Listening"`
-	WriteToken     string `help:"The token for corrections and erasure. Without it they are refused, unless the UI is on loopback and has no read token. Set it in the environment." placeholder:"TOKEN" group:"Listening"`
-	AllowAnonymous bool   `help:"Allow listening beyond loopback without tokens." group:"Listening"`
-	TLSCert        string `help:"Serve TLS on every listener with this certificate." name:"tls-cert" type:"existingfile" and:"tls" placeholder:"FILE" group:"Listening"`
-	TLSKey         string `help:"The certificate's key." name:"tls-key" type:"existingfile" and:"tls" placeholder:"FILE" group:"Listening"`
+	OtlpGrpcAddr   string       `help:"Where to receive OTLP over gRPC." default:"127.0.0.1:4317" group:"Listening"`
+	OtlpHTTPAddr   string       `help:"Where to receive OTLP and events over HTTP." name:"otlp-http-addr" default:"127.0.0.1:4318" group:"Listening"`
+	UIAddr         string       `help:"Where to serve the dashboards, the API, probes and metrics." name:"ui-addr" default:"127.0.0.1:4380" group:"Listening"`
+	IngestTokens   string       `help:"Bearer tokens for sending, one for each source. Set them in the environment." placeholder:"NAME=TOKEN,..." group:"Listening"`
+	ReadToken      string       `help:"The token for reading. Set it in the environment." placeholder:"TOKEN" group:"Listening"`
+	WriteToken     string       `help:"The token for corrections and erasure. Without it they are refused, unless the UI is on loopback and has no read token. Set it in the environment." placeholder:"TOKEN" group:"Listening"`
+	TraceURL       web.TraceURL `help:"Link each failure to your trace viewer, such as https://jaeger.example.com/trace/{trace_id}." placeholder:"URL" group:"Listening"`
+	AllowAnonymous bool         `help:"Allow listening beyond loopback without tokens." group:"Listening"`
+	TLSCert        string       `help:"Serve TLS on every listener with this certificate." name:"tls-cert" type:"existingfile" and:"tls" placeholder:"FILE" group:"Listening"`
+	TLSKey         string       `help:"The certificate's key." name:"tls-key" type:"existingfile" and:"tls" placeholder:"FILE" group:"Listening"`
 }
 
 func (f listenFlags) options() (server.Options, error) {
 	o := server.Options{
 		GRPCAddr: f.OtlpGrpcAddr, HTTPAddr: f.OtlpHTTPAddr, UIAddr: f.UIAddr,
-		IngestTokens: map[string]string{}, ReadToken: f.ReadToken, WriteToken: f.WriteToken, AllowAnonymous: f.AllowAnonymous,
+		IngestTokens: map[string]string{}, ReadToken: f.ReadToken, WriteToken: f.WriteToken, AllowAnonymous: f.AllowAnonymous, TraceURL: f.TraceURL,
 	}
 	for pair := range strings.FieldsFuncSeq(f.IngestTokens, func(r rune) bool { return r == ',' || r == '\n' }) {
 		name, token, _ := strings.Cut(strings.TrimSpace(pair), "=")

@@ -49,7 +49,11 @@ func (g Gate) Admit(authorization string) (name string, ok bool) {
 func (g Gate) Require(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, ok := g.Admit(r.Header.Get("Authorization")); !ok {
-			w.Header().Set("WWW-Authenticate", `Basic realm="Faultline: any user name, and the read token as the password"`)
+			challenge := `Basic realm="Faultline: any user name, and the read token as the password"`
+			if strings.HasPrefix(r.Header.Get("Authorization"), "Bearer ") {
+				challenge = "Bearer" // Or a page that sends a mistyped write token would make the browser forget the read token.
+			}
+			w.Header().Set("WWW-Authenticate", challenge)
 			http.Error(w, "the read token is needed: as a bearer token, or as the password", http.StatusUnauthorized)
 			return
 		}

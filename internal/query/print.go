@@ -62,13 +62,13 @@ func cell(value reflect.Value) string {
 		return strconv.FormatFloat(float64(v), 'f', -1, 32)
 	}
 	if stringer, ok := value.Addr().Interface().(fmt.Stringer); ok {
-		return escape(stringer.String())
+		return Escape(stringer.String())
 	}
-	return escape(fmt.Sprint(value))
+	return Escape(fmt.Sprint(value))
 }
 
-// escape keeps stored text from breaking a row or steering a terminal.
-func escape(text string) string {
+// Escape keeps stored text from breaking a row or steering a terminal.
+func Escape(text string) string {
 	var escaped strings.Builder
 	for _, r := range text {
 		if r == '\\' || unicode.IsControl(r) {

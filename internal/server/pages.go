@@ -14,7 +14,7 @@ func (s *Server) servePages(mux *http.ServeMux, firing func() []alerts.Alert) {
 		Conn: s.Store.Conn, Dashboards: s.options.Config.Dashboards(), Firing: firing,
 		Now: time.Now, QueryTimeout: 10 * time.Second,
 		IngestURL: s.IngestURL, IngestNeedsToken: len(s.options.IngestTokens) > 0,
-		Searcher: s.searcher(), Trail: s.trail, Book: s.Book,
+		Searcher: s.searcher(), Trail: s.trail, Book: s.Book, TraceURL: s.options.TraceURL,
 		ReadOnly: !s.options.writingIsOpen() && s.options.WriteToken == "",
 	})
 	s.serveFailures(mux)

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/net/netutil"
 
+	"github.com/mcp-faultline/faultline/dashboards/web"
 	"github.com/mcp-faultline/faultline/internal/guard"
 	"github.com/mcp-faultline/faultline/internal/server/pipeline"
 )
@@ -30,6 +31,7 @@ type Options struct {
 	// AllowAnonymous permits listening beyond loopback without a token.
 	AllowAnonymous bool
 	TLS            *tls.Config
+	TraceURL       web.TraceURL
 }
 
 // A Server is listening until Stop.
