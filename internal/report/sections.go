@@ -9,6 +9,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/dashboards"
 )
 
 func (w writer) key(k Key) phrase {
@@ -206,7 +207,7 @@ func (w writer) card(p Problem) card {
 	}
 	c.Facts = []fact{
 		{"Impact", impact}, {"Example", example}, {"Latest", last},
-		{"Who acts", say(cmp.Or(whoActs[p.Owner], string(p.Owner)))}, {"To do", say(advice)},
+		{"Who acts", say(cmp.Or(dashboards.WhoActs[p.Owner], string(p.Owner)))}, {"To do", say(advice)},
 	}
 	if made := p.Correction; made != nil && !made.ByModel {
 		c.Facts = append(c.Facts, fact{"Corrected", say("by ", foreign(made.Author), " at ", w.clock(made.Time))})

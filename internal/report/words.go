@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/dashboards/chart"
 	"github.com/mcp-faultline/faultline/internal/query"
@@ -139,13 +138,4 @@ func (p People) String() string {
 		who += " in " + count(p.Tenants, "tenant", "tenants")
 	}
 	return who
-}
-
-var whoActs = map[classify.Owner]string{
-	classify.OwnerCaller:   "The calling model or agent",
-	classify.OwnerClient:   "The MCP client's maker",
-	classify.OwnerAccount:  "The account's holder",
-	classify.OwnerOperator: "The operator",
-	classify.OwnerServer:   "The server's maintainer",
-	classify.OwnerUnknown:  "Not known until the cause is",
 }

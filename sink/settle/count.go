@@ -63,17 +63,6 @@ func (p *pass) count(ctx context.Context, c *calls.Call) error {
 	return p.flushFailures(ctx)
 }
 
-// judge classifies a failure in the light of its whole call: a rule may be scoped
-// to a server that only another hop could name.
-func (r *round) judge(o *observation.Observation, call *observation.Names) calls.Cause {
-	// The worker stores only what parses, and what could be read of any other still counts as a failure.
-	failure, _ := observation.ParseFailure(o.Failure)
-	if failure.Verdict != nil {
-		return calls.Cause{Verdict: *failure.Verdict, TraceID: failure.TraceID}
-	}
-	return calls.Cause{Verdict: r.book.Classifier.Classify(o.Situate(failure.Evidence, call)), TraceID: failure.TraceID}
-}
-
 // followCorrections reads the rules and corrections after the round has its version, so a higher version has seen no fewer.
 func (r *round) followCorrections(ctx context.Context) error {
 	book, err := r.book.Refreshed(r.store.Pinned(ctx), r.store.Conn)

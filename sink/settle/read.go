@@ -78,7 +78,7 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[tie]uin
 func (r *round) newPass() *pass {
 	return &pass{
 		round: r, own: map[bucket]*tally{}, labels: observation.Dictionary{}, labelsByID: map[uint64]*observation.Labels{},
-		assembler: calls.Assembler{Judge: r.judge}, ties: map[tie]uint64{},
+		assembler: calls.Assembler{Judge: calls.JudgeWith(r.book.Classifier)}, ties: map[tie]uint64{},
 	}
 }
 
