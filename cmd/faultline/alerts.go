@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
@@ -50,13 +51,15 @@ func (c *alertsTestCmd) Run(ctx context.Context) error {
 	if c.Resolve {
 		ended = alert.StartsAt
 	}
-	var problems []error
-	for _, receiver := range receivers {
-		if err := receiver.Send(ctx, alert, ended); err != nil {
-			problems = append(problems, err)
-		} else {
-			fmt.Println(receiver.Name, "took it")
-		}
+	problems := make([]error, len(receivers))
+	var sending sync.WaitGroup
+	for i, receiver := range receivers {
+		sending.Go(func() {
+			if problems[i] = receiver.Send(ctx, alert, ended); problems[i] == nil {
+				fmt.Println(receiver.Name, "took it")
+			}
+		})
 	}
+	sending.Wait()
 	return errors.Join(problems...)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcp-faultline/faultline/classify"
@@ -16,6 +17,8 @@ type Config struct {
 	// Receivers are told by serve. With any of them, Grafana's copies of the rules are paused.
 	Receivers []Receiver    `yaml:"receivers"`
 	Repeat    time.Duration `yaml:"repeat"`
+	// Heartbeat is told every minute that alerts are working, for a dead man's switch.
+	Heartbeat *Receiver `yaml:"heartbeat"`
 	// ExternalURL is the UI address as people reach it.
 	ExternalURL string `yaml:"external_url"`
 
@@ -74,7 +77,7 @@ func (t Thresholds) settings() map[string]setting {
 }
 
 // An Override sets thresholds for a server, a tenant, or a tenant on one server.
-// A tenant that has one is judged, and alerted on, apart from the server's other traffic.
+// A tenant that has one is left out of the server's other traffic, and judged by every rule as a server would be.
 type Override struct {
 	Server     string `yaml:"server"`
 	Tenant     string `yaml:"tenant"`
@@ -114,13 +117,13 @@ func (c *Config) Check() error {
 	var problems []error
 	refuse := func(format string, args ...any) { problems = append(problems, fmt.Errorf("alerts: "+format, args...)) }
 	for i, r := range c.Receivers {
-		switch {
-		case !slices.Contains([]string{Alertmanager, Webhook, Slack}, r.Type):
-			refuse("receiver %d: type must be alertmanager, webhook or slack", i+1)
-		case (r.URL == "") == (r.URLEnv == ""):
-			refuse("receiver %d needs either url or url_env", i+1)
-		case r.URL != "" && !IsWebURL(r.URL):
-			refuse("receiver %d: url must start with http:// or https://", i+1)
+		if err := r.check(Alertmanager, Webhook, Slack); err != nil {
+			refuse("receiver %d: %w", i+1, err)
+		}
+	}
+	if c.Heartbeat != nil {
+		if err := c.Heartbeat.check(Alertmanager, Webhook); err != nil {
+			refuse("heartbeat: %w", err)
 		}
 	}
 	if c.ExternalURL != "" && !IsWebURL(c.ExternalURL) {
@@ -156,6 +159,18 @@ func (c *Config) Check() error {
 	return errors.Join(problems...)
 }
 
+func (r *Receiver) check(types ...string) error {
+	switch {
+	case !slices.Contains(types, r.Type):
+		return fmt.Errorf("type must be %s", strings.Join(types, " or "))
+	case (r.URL == "") == (r.URLEnv == ""):
+		return errors.New("it needs either url or url_env")
+	case r.URL != "" && !IsWebURL(r.URL):
+		return errors.New("url must start with http:// or https://")
+	}
+	return nil
+}
+
 func (e *Exclusion) check() error {
 	if e.Category != "" && !slices.Contains(classify.Categories(), e.Category) {
 		return fmt.Errorf("there is no category %q", e.Category)
@@ -179,7 +194,7 @@ func (e *Exclusion) namesCalls() bool { return e.Server+e.Tenant+string(e.Catego
 
 func (e *Exclusion) covers(r *Rule) bool {
 	named := len(e.Alerts) == 0 || slices.Contains(e.Alerts, r.Name)
-	return named && r.HasSQL() && (r.isByServer() || !e.namesCalls())
+	return named && len(r.Labels) > 0 && (r.isByServer() || !e.namesCalls())
 }
 
 // IsWebURL reports whether text is an absolute HTTP or HTTPS URL.

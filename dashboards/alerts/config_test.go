@@ -24,6 +24,8 @@ func TestCheck(t *testing.T) {
 	f(`receivers: [{type: pager, url: "https://x"}]`, "type must be")
 	f(`receivers: [{type: slack}]`, "either url or url_env")
 	f(`receivers: [{type: slack, url: hooks.example/SECRET}]`, "must start with http")
+	f(`heartbeat: {type: webhook, url_env: X}`, "")
+	f(`heartbeat: {type: slack, url_env: X}`, "heartbeat: type must be alertmanager or webhook")
 	f(`external_url: faultline.example`, "must start with http")
 	f(`repeat: 5s`, "1m or more")
 	f(`thresholds: {rate_limit_share: 20}`, "rate_limit_share is 20")

@@ -47,20 +47,24 @@ func GrafanaFiles(c Config) (map[string][]byte, error) {
 // grafanaRule runs the query twice. Every text column becomes a label, and labels are an alert's
 // identity, so the condition's query leaves out the changing text and a second one supplies it.
 func (r *Rule) grafanaRule(c *Config) (object, error) {
-	sql, err := r.SQL(c, "toUInt32($__toTime)")
+	sql, err := r.statement(c, "toUInt32($__toTime)")
+	fallback := `"` + r.Name + `"`
+	if len(r.Labels) > 0 {
+		fallback = fmt.Sprintf(`(print "%s: " $labels.%s)`, r.Name, r.Labels[0])
+	}
 	return object{
 		"uid": "faultline-" + strings.ToLower(r.Name), "title": r.Name,
 		"condition": "Firing", "for": "0s", "noDataState": "OK", "execErrState": "Error",
 		"isPaused": len(c.Receivers) > 0,
 		"labels":   object{"severity": r.Severity},
 		"annotations": object{
-			"summary":       fmt.Sprintf(`{{ or $values.Text.Labels.summary (print "%s: " $labels.%s) }}`, r.Name, r.Labels[0]),
+			"summary":       `{{ or $values.Text.Labels.summary ` + fallback + ` }}`,
 			"description":   `{{ or $values.Text.Labels.description "See the dashboard." }}`,
 			"runbook_url":   r.runbookURL(cmp.Or(c.ExternalURL, DefaultUIURL)),
 			"dashboard_url": r.grafanaLink(),
 		},
 		"data": []object{
-			grafanaQuery("Alerts", fmt.Sprintf("SELECT %s, value FROM (\n%s\n)", strings.Join(r.Labels, ", "), sql)),
+			grafanaQuery("Alerts", fmt.Sprintf("SELECT %s FROM (\n%s\n)", strings.Join(slices.Concat(r.Labels, []string{"value"}), ", "), sql)),
 			grafanaQuery("Text", sql),
 			{"refId": "Firing", "datasourceUid": "__expr__", "model": object{
 				"refId": "Firing", "type": "threshold", "expression": "Alerts", "datasource": object{"type": "__expr__", "uid": "__expr__"},

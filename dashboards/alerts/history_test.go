@@ -10,8 +10,6 @@ import (
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 )
 
-func TestMain(m *testing.M) { stacktest.Main(m) }
-
 func TestHistoryKeepsToItsScope(t *testing.T) {
 	t.Parallel()
 	store, _ := stacktest.Store(t)

@@ -2,50 +2,24 @@ package alerts
 
 import (
 	"cmp"
-	"embed"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"text/template"
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/query"
 )
 
-//go:embed sql
-var sqlFiles embed.FS
-
-var templates = template.Must(template.New("").Option("missingkey=error").ParseFS(sqlFiles, "sql/*.sql"))
-
 // MaxAlerts bounds one rule's alerts, since outsiders can choose servers' names.
 const MaxAlerts = 50
 
-// SQL returns the rule's query at a time, which is SQL for Unix seconds. Each row is an alert:
-// the rule's Labels, then summary, description and a positive value.
-func (r *Rule) SQL(c *Config, now string) (string, error) { return r.render(r.file+".sql", c, now) }
-
-// Steps returns the query's first steps, cheapest first. If one has no rows, neither has the whole.
-func (r *Rule) Steps(c *Config, now string) (steps []string, err error) {
-	for _, name := range []string{r.file + ".suspects", r.file + ".confirmed"} {
-		if templates.Lookup(name) != nil {
-			sql, err := r.render(name, c, now)
-			if err != nil {
-				return nil, err
-			}
-			steps = append(steps, sql)
-		}
-	}
-	return steps, nil
-}
-
-var commentsAndBlankLines = regexp.MustCompile(`(?m)^[ \t]*(--.*)?\n`)
-
-func (r *Rule) render(name string, c *Config, now string) (string, error) {
-	var sql strings.Builder
-	err := templates.ExecuteTemplate(&sql, name, ruleQuery{r, c, now, r.args})
-	return strings.TrimSpace(commentsAndBlankLines.ReplaceAllString(sql.String(), "")), err
-}
+// These are in seconds.
+const (
+	// lateness is how far a source's data may be behind the clock, and still be judged as if it were new.
+	lateness = 360
+	// longestCall is how long before its end a call is looked for.
+	longestCall = 900
+)
 
 // A ruleQuery is what the templates in sql/ see.
 type ruleQuery struct {
@@ -53,7 +27,16 @@ type ruleQuery struct {
 	config *Config
 	Now    string
 	Args   map[string]any
+	// Previous is the name of the step before.
+	Previous string
+	// Stepwise says that each step is a query of its own, and so can name another at no cost.
+	Stepwise bool
 }
+
+func (ruleQuery) Lateness() int { return lateness }
+
+// Earliest is the start of the first call that can have ended in the rule's recent seconds.
+func (q ruleQuery) Earliest() string { return q.Ago(q.Args["recent"].(int) + lateness + longestCall) }
 
 func (ruleQuery) MaxAlerts() int { return MaxAlerts }
 

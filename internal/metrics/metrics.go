@@ -1,4 +1,4 @@
-// Package metrics measures Faultline itself, and serves that in Prometheus's format.
+// Package metrics measures Faultline itself and counts calls, and serves that in Prometheus's format.
 package metrics
 
 import (
@@ -21,7 +21,8 @@ type Metrics struct {
 	// Handler serves /metrics.
 	Handler http.Handler
 
-	meter metric.Meter
+	meter    metric.Meter
+	registry *prometheus.Registry
 }
 
 // A Counter has one label.
@@ -46,8 +47,9 @@ func New() (*Metrics, error) {
 		return nil, err
 	}
 	m := &Metrics{
-		Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
-		meter:   sdk.NewMeterProvider(sdk.WithReader(reader)).Meter("faultline"),
+		Handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
+		registry: registry,
+		meter:    sdk.NewMeterProvider(sdk.WithReader(reader)).Meter("faultline"),
 	}
 	counter := func(name, label, help string) Counter {
 		c, failure := m.meter.Int64Counter("faultline."+name, metric.WithDescription(help))

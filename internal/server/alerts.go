@@ -6,13 +6,15 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/dashboards/alerts/notify"
 	"github.com/mcp-faultline/faultline/internal/metrics"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
-// startAlerts evaluates the rules until the server stops, and serves /api/v1/alerts and the runbooks.
+// startAlerts evaluates the rules until the server stops, and serves the alerts and their runbooks.
 func (s *Server) startAlerts(mux *http.ServeMux) (firing func() []alerts.Alert, err error) {
 	config := &s.options.Config.Alerts
 	receivers, err := notify.Receivers(config)
@@ -25,40 +27,58 @@ func (s *Server) startAlerts(mux *http.ServeMux) (firing func() []alerts.Alert, 
 	if err != nil {
 		return nil, err
 	}
-	evaluator := notify.NewEvaluator(store.Conn, s.Queue, config, uiURL)
+	evaluator := alerts.NewEvaluator(store.Conn, s.Queue, config, uiURL)
+	lease := s.Queue.Lease("alerts")
+	// Without NATS nobody holds the lease, and being told twice is better than not at all.
+	leading := func() bool { return lease.Held() || evaluator.QueueAway() }
+	s.Go(lease.Keep)
+	s.Go(func(ctx context.Context) { evaluator.Run(ctx, leading) })
+
+	calls, err := s.Metrics.CountCalls(context.Background(), store.Conn, s.Queue.Value("calls-total"), lease.Held)
+	if err != nil {
+		return nil, err
+	}
+	s.Go(calls.Run)
 
 	var notifiers []*notify.Notifier
-	var recall func([]alerts.Alert)
-	if len(receivers) > 0 {
-		lease := s.Queue.Lease("alerts")
-		s.Go(lease.Keep)
-		// Without NATS nobody holds the lease, and being told twice is better than not at all.
-		leading := func() bool { return lease.Held() || evaluator.QueueAway() }
-		for _, receiver := range receivers {
-			notifier := notify.NewNotifier(receiver)
-			notifiers = append(notifiers, notifier)
-			s.Go(func(ctx context.Context) { notifier.Run(ctx, evaluator.Firing, leading) })
-		}
-		recall = func(earlier []alerts.Alert) {
-			for _, notifier := range notifiers {
-				notifier.Recall(earlier)
+	for _, receiver := range receivers {
+		notifier := notify.NewNotifier(receiver)
+		notifiers = append(notifiers, notifier)
+		s.Go(func(ctx context.Context) { notifier.Run(ctx, evaluator.Firing, leading) })
+	}
+	failing := func() (n int) {
+		for _, notifier := range notifiers {
+			if notifier.Failing() {
+				n++
 			}
 		}
+		return n
 	}
-	s.Go(func(ctx context.Context) { evaluator.Run(ctx, recall) })
+	if config.Heartbeat != nil {
+		heartbeat, err := notify.NewHeartbeat(*config.Heartbeat, uiURL)
+		if err != nil {
+			return nil, err
+		}
+		working := func() bool { return leading() && !evaluator.Blind() && failing() < max(len(notifiers), 1) }
+		s.Go(func(ctx context.Context) { heartbeat.Run(ctx, working) })
+	}
 
-	mux.HandleFunc("GET /runbooks/{name}", notify.ServeRunbook)
+	mux.HandleFunc("GET /runbooks/{name}", alerts.ServeRunbook)
 	mux.HandleFunc("GET /api/v1/alerts", api(nil, func(*http.Request, url.Values) (any, error) { return evaluator.Firing(), nil }))
+	mux.HandleFunc("GET /api/v1/alerts/history", api(query.ScopeParameters, s.alertHistory))
 	return evaluator.Firing, s.Metrics.Observe([]metrics.Gauge{
 		{Name: "alerts_firing", Help: "Alerts that are firing."},
 		{Name: "alert_receivers_failing", Help: "Receivers that did not take the latest notification."},
 	}, func(context.Context) ([]float64, error) {
-		var failing float64
-		for _, notifier := range notifiers {
-			if notifier.Failing() {
-				failing++
-			}
-		}
-		return []float64{float64(len(evaluator.Firing())), failing}, nil
+		return []float64{float64(len(evaluator.Firing())), float64(failing())}, nil
 	})
+}
+
+func (s *Server) alertHistory(r *http.Request, params url.Values) (any, error) {
+	scope, err := query.ParseScope(params, time.Now().UTC())
+	if err != nil {
+		return nil, badRequest(err)
+	}
+	episodes, err := alerts.History(r.Context(), s.Store.Conn, scope)
+	return map[string]any{"alerts": episodes}, err
 }

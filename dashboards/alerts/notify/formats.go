@@ -39,10 +39,15 @@ func (n *notice) wire(endsAt time.Time) object {
 }
 
 // alertmanagerBody lets a firing alert last long enough to outlive a restart of Faultline.
+// A heartbeat is there to stop, and outlives only two that were lost.
 func alertmanagerBody(notices []*notice, now time.Time) any {
 	var body []object
 	for _, n := range notices {
-		body = append(body, n.wire(cmp.Or(n.ended, now.Add(15*time.Minute))))
+		lasts := 15 * time.Minute
+		if n.Labels["alertname"] == alerts.Heartbeat.Name {
+			lasts = 3 * beatEvery
+		}
+		body = append(body, n.wire(cmp.Or(n.ended, now.Add(lasts))))
 	}
 	return body
 }
@@ -51,10 +56,10 @@ func alertmanagerBody(notices []*notice, now time.Time) any {
 func webhookBody(notices []*notice, _ time.Time) any {
 	n := notices[0]
 	alert := n.wire(n.ended)
-	alert["status"], alert["fingerprint"] = n.status(), fingerprint(n.Alert)
+	alert["status"], alert["fingerprint"] = n.status(), n.Fingerprint()
 	externalURL, _, _ := strings.Cut(n.Annotations["runbook_url"], "/runbooks/")
 	return object{
-		"version": "4", "receiver": "faultline", "status": n.status(), "groupKey": fingerprint(n.Alert), "truncatedAlerts": 0,
+		"version": "4", "receiver": "faultline", "status": n.status(), "groupKey": n.Fingerprint(), "truncatedAlerts": 0,
 		"groupLabels": n.Labels, "commonLabels": n.Labels, "commonAnnotations": n.Annotations,
 		"externalURL": externalURL, "alerts": []object{alert},
 	}

@@ -1,3 +1,4 @@
+// Package notify tells receivers of alerts. Each receiver goes at its own pace, and when in doubt it is told twice.
 package notify
 
 import (
@@ -6,7 +7,6 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -14,12 +14,11 @@ import (
 	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
-const (
-	retryAfter = 10 * time.Second
-	// handover is how long a process that does not lead remembers an alert that has ended,
-	// in case the leader died before telling of that.
-	handover = 30 * time.Second
-)
+// handover is how long a process that does not lead remembers an alert that has ended,
+// in case the leader died before telling of that.
+const handover = 30 * time.Second
+
+var retries = pause.Backoff{First: 2 * time.Second, Longest: 10 * time.Second}
 
 // A Notifier keeps one receiver up to date: it tells of an alert at once, repeats it while it
 // fires, tells of its end, and tries again until each of those has been taken.
@@ -27,9 +26,9 @@ type Notifier struct {
 	receiver *Receiver
 	failing  atomic.Bool
 
-	mu      sync.Mutex
-	known   map[string]*notice
-	retryAt time.Time
+	known map[string]*notice
+	// The receiver has asked to be left alone until quietUntil.
+	quietUntil time.Time
 }
 
 // A notice is an alert as a receiver hears of it.
@@ -50,29 +49,19 @@ func (n *Notifier) Failing() bool { return n.failing.Load() }
 // Run notifies until ctx ends, but only while leading.
 func (n *Notifier) Run(ctx context.Context, firing func() []alerts.Alert, leading func() bool) {
 	for ; ctx.Err() == nil; pause.For(ctx, 2*time.Second) {
-		n.Notify(ctx, firing, leading(), time.Now())
-	}
-}
-
-// Recall takes alerts that another process may have told of.
-func (n *Notifier) Recall(earlier []alerts.Alert) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	for _, alert := range earlier {
-		if id := fingerprint(alert); n.known[id] == nil {
-			n.known[id] = &notice{Alert: alert, heard: true}
-		}
+		_ = retries.Retry(ctx, func() (bool, error) {
+			err := n.Notify(ctx, firing(), leading(), time.Now())
+			return err != nil, err
+		})
 	}
 }
 
 // Notify delivers what is due at now. A process that is not leading only keeps track.
-func (n *Notifier) Notify(ctx context.Context, firing func() []alerts.Alert, leading bool, now time.Time) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	// firing is asked under the lock, lest an older answer pass a recalled alert for ended.
-	due := n.update(firing(), leading, now)
-	if len(due) == 0 || now.Before(n.retryAt) {
-		return
+// It is not safe for concurrent use.
+func (n *Notifier) Notify(ctx context.Context, firing []alerts.Alert, leading bool, now time.Time) error {
+	due := n.update(firing, leading, now)
+	if len(due) == 0 || now.Before(n.quietUntil) {
+		return nil
 	}
 	var failure error
 	for batch := range slices.Chunk(due, n.receiver.format.batch) {
@@ -82,7 +71,7 @@ func (n *Notifier) Notify(ctx context.Context, firing func() []alerts.Alert, lea
 			if sent.heard = true; err == nil {
 				sent.told = now
 				if !sent.ended.IsZero() {
-					delete(n.known, fingerprint(sent.Alert))
+					delete(n.known, sent.Fingerprint())
 				}
 			}
 		}
@@ -94,24 +83,22 @@ func (n *Notifier) Notify(ctx context.Context, firing func() []alerts.Alert, lea
 			break
 		}
 	}
-	if failure != nil {
-		n.retryAt = now.Add(retryAfter)
-		if refused, ok := errors.AsType[*refusal](failure); ok {
-			n.retryAt = now.Add(max(retryAfter, refused.wait))
-		}
+	if refused, ok := errors.AsType[*refusal](failure); ok {
+		n.quietUntil = now.Add(refused.wait)
 	}
 	if was := n.failing.Swap(failure != nil); failure != nil && !was && ctx.Err() == nil {
 		slog.Error("notifying failed, and will be tried until it works", "error", failure)
 	} else if failure == nil && was {
 		slog.Info("notifying works again", "receiver", n.receiver.Name)
 	}
+	return failure
 }
 
 // update returns the notices that are due.
 func (n *Notifier) update(firing []alerts.Alert, leading bool, now time.Time) (due []*notice) {
 	active := map[string]bool{}
 	for _, alert := range firing {
-		id := fingerprint(alert)
+		id := alert.Fingerprint()
 		if n.known[id] == nil {
 			n.known[id] = &notice{}
 		}
@@ -125,10 +112,12 @@ func (n *Notifier) update(firing []alerts.Alert, leading bool, now time.Time) (d
 		case !active[id] && known.ended.IsZero():
 			known.ended = now
 		}
-		known.heard = known.heard || !leading
+		known.heard = known.heard || !leading || known.Recalled
 		switch {
 		case !active[id] && (!known.heard || !leading && now.Sub(known.ended) > handover || now.Sub(known.ended) > 24*time.Hour):
 			delete(n.known, id)
+		case active[id] && known.Recalled && !n.receiver.forgets:
+			// It may have ended while no process ran, and is not worth a page until it is found again.
 		case leading && (!active[id] || now.Sub(known.told) >= n.receiver.repeat):
 			due = append(due, known)
 		}

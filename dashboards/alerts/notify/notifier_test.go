@@ -22,6 +22,18 @@ import (
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 )
 
+func TestMain(m *testing.M) { stacktest.Main(m) }
+
+const (
+	second = time.Second
+	minute = time.Minute
+	hour   = time.Hour
+	// oddName would break out of a string or a link.
+	oddName = `o'dd\ "<x> & ? é`
+)
+
+var epoch = time.Date(2025, 3, 3, 0, 0, 0, 0, time.UTC)
+
 // A hook takes posts, unless it is given a status to refuse them with.
 type hook struct {
 	*httptest.Server
@@ -63,15 +75,15 @@ func receiver(t *testing.T, kind, url string) *notify.Receiver {
 	return receivers[0]
 }
 
-func firing(servers ...string) func() []alerts.Alert {
-	return func() (list []alerts.Alert) {
-		for _, server := range servers {
-			alert := alerts.Find("RateLimitSpike").Alert("http://ui", epoch, []string{server, ""}, "Limited on "+server, "Slow down.")
-			alert.StartsAt = epoch
-			list = append(list, alert)
-		}
-		return list
+// firing takes a server whose name ends in ? for one that an earlier process found.
+func firing(servers ...string) (list []alerts.Alert) {
+	for _, server := range servers {
+		server, recalled := strings.CutSuffix(server, "?")
+		alert := alerts.Find("RateLimitSpike").Alert("http://ui", epoch, []string{server, ""}, "Limited on "+server, "Slow down.")
+		alert.Recalled = recalled
+		list = append(list, alert)
 	}
+	return list
 }
 
 func TestNotificationsOverTime(t *testing.T) {
@@ -80,7 +92,7 @@ func TestNotificationsOverTime(t *testing.T) {
 	leading := true
 	f := func(now time.Duration, servers, want string) {
 		t.Helper()
-		n.Notify(t.Context(), firing(strings.Fields(servers)...), leading, epoch.Add(now))
+		_ = n.Notify(t.Context(), firing(strings.Fields(servers)...), leading, epoch.Add(now))
 		var got []string
 		for len(h.posts) > 0 {
 			post := <-h.posts
@@ -119,8 +131,33 @@ func TestNotificationsOverTime(t *testing.T) {
 
 	// One that starts resolves what ended while it was away.
 	n = notify.NewNotifier(receiver(t, alerts.Webhook, h.URL))
-	n.Recall(firing("c")())
-	f(9*hour, "", "resolved c")
+	f(9*hour, "c? d?", "")
+	f(9*hour+minute, "c? d", "firing d")
+	f(9*hour+2*minute, "d", "resolved c")
+}
+
+func TestTheHeartbeatStopsWithoutAWord(t *testing.T) {
+	h := newHook(t)
+	beat, err := notify.NewHeartbeat(alerts.Receiver{Type: alerts.Alertmanager, URL: h.URL}, "http://ui")
+	stacktest.Must(t, err)
+	f := func(now time.Duration, working bool, want string) {
+		t.Helper()
+		_ = beat.Beat(t.Context(), working, epoch.Add(now))
+		var got string
+		if len(h.posts) > 0 {
+			got = (<-h.posts).Get("0.endsAt").Time().Format("15:04")
+		}
+		if got != want {
+			t.Errorf("at %v: the beat lasts until %q, want %q", now, got, want)
+		}
+	}
+	f(0, true, "00:03")
+	f(59*second, true, "")
+	h.refuse.Store(http.StatusBadGateway)
+	f(minute, true, "")
+	h.refuse.Store(0)
+	f(minute+2*second, true, "00:04")
+	f(3*minute, false, "")
 }
 
 func TestErrorsKeepTheURLSecret(t *testing.T) {
@@ -128,7 +165,7 @@ func TestErrorsKeepTheURLSecret(t *testing.T) {
 	r := receiver(t, alerts.Slack, h.URL+"/SECRET")
 	for _, fault := range []func(){func() { h.refuse.Store(404) }, func() { h.refuse.Store(302) }, h.Close} {
 		fault()
-		if err := r.Send(t.Context(), firing("a")()[0], time.Time{}); err == nil || strings.Contains(err.Error(), "SECRET") {
+		if err := r.Send(t.Context(), firing("a")[0], time.Time{}); err == nil || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -142,7 +179,7 @@ func TestSlackTakesNamesAsText(t *testing.T) {
 		servers = append(servers, fmt.Sprint(i, "<!channel> <https://evil.example|*click*> ", strings.Repeat("&", 700)))
 	}
 	for _, want := range []int{10, 5} {
-		n.Notify(t.Context(), firing(servers...), true, epoch)
+		stacktest.Must(t, n.Notify(t.Context(), firing(servers...), true, epoch))
 		post := h.next(t)
 		if got := len(post.Get(`blocks.#(type=="header")#`).Array()); got != want || len(post.Get("blocks").Array()) > 50 || len(h.posts) > 0 {
 			t.Errorf("%d alerts in the message, want %d", got, want)
@@ -203,23 +240,23 @@ func TestAlertmanager(t *testing.T) {
 	start := time.Now().Add(-2 * minute).Truncate(second)
 	endsAt := func() time.Time { return gjson.Get(get(t, url+"/api/v2/alerts"), "0.endsAt").Time() }
 
-	n.Notify(t.Context(), firing(oddName), true, start)
+	stacktest.Must(t, n.Notify(t.Context(), firing(oddName), true, start))
 	paged := h.next(t)
 	if paged.Get("status").Str != "firing" || paged.Get("commonLabels.server").Str != oddName || paged.Get("commonAnnotations.runbook_url").Str != "http://ui/runbooks/RateLimitSpike" {
 		t.Errorf("paged with %s", paged)
 	}
 	before := endsAt()
-	n.Notify(t.Context(), firing(oddName), true, start.Add(minute))
+	stacktest.Must(t, n.Notify(t.Context(), firing(oddName), true, start.Add(minute)))
 	if got := endsAt().Sub(before); got != minute {
 		t.Errorf("a minute later, its end has moved by %v", got)
 	}
-	n.Notify(t.Context(), firing(), true, time.Now())
+	stacktest.Must(t, n.Notify(t.Context(), firing(), true, time.Now()))
 	if post := h.next(t); post.Get("status").Str != "resolved" {
 		t.Errorf("got %s, want its end", post)
 	}
 
 	// Faultline's own webhook must pass for Alertmanager's.
-	stacktest.Must(t, receiver(t, alerts.Webhook, h.URL).Send(t.Context(), firing(oddName)()[0], time.Time{}))
+	stacktest.Must(t, receiver(t, alerts.Webhook, h.URL).Send(t.Context(), firing(oddName)[0], time.Time{}))
 	ours := h.next(t)
 	for _, path := range []string{"@this", "alerts.0"} {
 		for key, theirs := range paged.Get(path).Map() {

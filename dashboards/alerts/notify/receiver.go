@@ -23,34 +23,44 @@ type Receiver struct {
 	url    string
 	format format
 	repeat time.Duration
+	// forgets says that it takes an alert to have ended unless it is repeated.
+	forgets bool
 }
 
 // Receivers returns the configured receivers, with their URLs from the environment where it holds them.
 func Receivers(c *alerts.Config) ([]*Receiver, error) {
 	var receivers []*Receiver
 	for i, configured := range c.Receivers {
-		r := &Receiver{Name: fmt.Sprintf("receiver %d (%s)", i+1, configured.Type), url: configured.URL, format: formats[configured.Type], repeat: c.RepeatAfter()}
-		if configured.URLEnv != "" {
-			// The variable is not named: a URL that was put in its place by mistake would show.
-			if r.url = strings.TrimSpace(os.Getenv(configured.URLEnv)); !alerts.IsWebURL(r.url) {
-				return nil, fmt.Errorf("alerts: %s: the variable that url_env names is not set to an http:// or https:// URL", r.Name)
-			}
-		}
-		if configured.Type == alerts.Alertmanager {
-			// Alertmanager does the repeating, but forgets an alert that is not refreshed.
-			r.repeat = time.Minute
-			const path = "/api/v2/alerts"
-			address, err := url.Parse(r.url)
-			if err != nil {
-				return nil, fmt.Errorf("alerts: %s: its URL is not valid", r.Name)
-			}
-			if !strings.HasSuffix(address.Path, path) {
-				r.url = address.JoinPath(path).String()
-			}
+		r, err := newReceiver(fmt.Sprint("receiver ", i+1), configured, c.RepeatAfter())
+		if err != nil {
+			return nil, err
 		}
 		receivers = append(receivers, r)
 	}
 	return receivers, nil
+}
+
+func newReceiver(name string, configured alerts.Receiver, repeat time.Duration) (*Receiver, error) {
+	r := &Receiver{Name: fmt.Sprintf("%s (%s)", name, configured.Type), url: configured.URL, format: formats[configured.Type], repeat: repeat}
+	if configured.URLEnv != "" {
+		// The variable is not named: a URL that was put in its place by mistake would show.
+		if r.url = strings.TrimSpace(os.Getenv(configured.URLEnv)); !alerts.IsWebURL(r.url) {
+			return nil, fmt.Errorf("alerts: %s: the variable that url_env names is not set to an http:// or https:// URL", r.Name)
+		}
+	}
+	if configured.Type == alerts.Alertmanager {
+		// Alertmanager does the repeating, but forgets an alert that is not refreshed.
+		r.repeat, r.forgets = time.Minute, true
+		const path = "/api/v2/alerts"
+		address, err := url.Parse(r.url)
+		if err != nil {
+			return nil, fmt.Errorf("alerts: %s: its URL is not valid", r.Name)
+		}
+		if !strings.HasSuffix(address.Path, path) {
+			r.url = address.JoinPath(path).String()
+		}
+	}
+	return r, nil
 }
 
 // Send tells of one alert, as firing or, with an end, as resolved.

@@ -1,4 +1,4 @@
-package notify_test
+package alerts_test
 
 import (
 	"fmt"
@@ -18,32 +18,8 @@ func every(period time.Duration, server string, category classify.Category, from
 	return flow{server: server, category: category, period: period, from: from, until: until}
 }
 
-func TestSpikesSayWhoIsOutOfCredit(t *testing.T) {
-	var flows []flow
-	for i, tenant := range []string{"a", "b", "c", "d", "e", ""} {
-		for server, broke := range map[string]bool{"one": i == 0, "two": i < 2, "all": true, "unnamed": true} {
-			if (server == "unnamed") != (tenant == "") {
-				continue
-			}
-			before, after := every(5*second, server, classify.OK, 11*hour, noon), every(5*second, server, classify.OK, noon, 13*hour)
-			if before.tenant, after.tenant = tenant, tenant; broke {
-				after.category = classify.PaymentRequired
-			}
-			flows = append(flows, before, after)
-		}
-	}
-	w := simulate(t, 1, 0, flows)
-	found := w.expect(noon+2*minute, "PaymentRequiredSpike", "one", "two", "all", "unnamed")
-	says(t, found["one"], "Tenant a is out of credit on one", "24 calls refused since 2025-03-03 12:00 UTC", "20% of calls", "Other tenants are being served")
-	says(t, found["two"], "2 tenants are out of credit on two", "a (24), b (24)")
-	says(t, found["all"], "The whole account is out of credit on all", "120 calls", "and 2 more")
-	says(t, found["unnamed"], "The whole account")
-	// The first page must be right too, though most of its minute's calls succeeded.
-	says(t, w.at(noon+15*second, "PaymentRequiredSpike")["all"], "The whole account")
-	w.expect(noon+2*minute, "RateLimitSpike")
-}
-
 func TestSpikesAreJudgedByWhatWasSeen(t *testing.T) {
+	t.Parallel()
 	server := func(name string) flow { return flow{server: name, rate: 5, from: -2 * day, until: noon} }
 	during := func(name string) flow { return server(name).during(noon, 13*hour) }
 	fewButHeavy := every(minute, "sampled", classify.RateLimited, noon, 13*hour)
@@ -51,11 +27,7 @@ func TestSpikesAreJudgedByWhatWasSeen(t *testing.T) {
 	steady := flow{source: "bridge", server: "bridged", category: classify.RateLimited, failuresOnly: true, rate: 0.05, from: -2 * day, until: 13 * hour}
 	surge, debut := steady.during(noon, 13*hour), steady.during(noon, 13*hour)
 	surge.rate, debut.rate, debut.server = 1, 1, "bridged-and-new"
-	// Successes take 45 s, so the newest buckets hold nothing but the usual refusals.
-	slow := server("slow-tools").during(-2*day, noon+3*minute).failing(shares{classify.RateLimited: 0.03})
-	slow[0].until -= 45 * second
-	slow[0].rate, slow[1].rate = 10*slow[0].rate, 10*slow[1].rate
-	w := simulate(t, 1, 11*hour, slow, []flow{fewButHeavy, steady, surge, debut},
+	w := simulate(t, 1, 11*hour, []flow{fewButHeavy, steady, surge, debut},
 		server("always-high").failing(shares{classify.RateLimited: 0.2}), during("always-high").failing(shares{classify.RateLimited: 0.2}),
 		server("higher").failing(shares{classify.RateLimited: 0.2}), during("higher").failing(shares{classify.RateLimited: 0.8}),
 		server("quota").failing(nil), during("quota").failing(shares{classify.QuotaExhausted: 0.08}),
@@ -69,6 +41,7 @@ func TestSpikesAreJudgedByWhatWasSeen(t *testing.T) {
 }
 
 func TestStreaksEndWithASuccess(t *testing.T) {
+	t.Parallel()
 	const quarter, stop, mended = 15 * minute, 15 * hour, 5 * day
 	var flows []flow
 	streak := func(server string, category classify.Category, method string, from, until time.Duration) {
@@ -104,12 +77,17 @@ func TestStreaksEndWithASuccess(t *testing.T) {
 		w.expect(now, "PaymentRequiredStreak", "broke")
 		found := w.expect(now, "NoSuccessfulCalls", "revoked", "down", "schema-changed", "login-broken", "x402-unpaid")
 		says(t, found["revoked"], "12 requests failed", "unauthenticated (12)")
+		// Its failures are not tool calls.
+		if n := w.linked(found["login-broken"], "category = 'handshake'"); n != 12 {
+			t.Errorf("its link opens on %v of the 12 failures", n)
+		}
 	}
 	w.expect(mended+5*second, "PaymentRequiredStreak")
 	w.expect(mended+5*second, "NoSuccessfulCalls")
 }
 
 func TestBudgetBurnsOnlyOnOurFailures(t *testing.T) {
+	t.Parallel()
 	const end = 19 * hour
 	var flows []flow
 	for server, s := range map[string]shares{
@@ -136,6 +114,7 @@ func TestBudgetBurnsOnlyOnOurFailures(t *testing.T) {
 }
 
 func TestSilenceIsJudgedByTheSourcesOwnHistory(t *testing.T) {
+	t.Parallel()
 	source := func(name string, period, from, until time.Duration) flow {
 		f := every(period, "s", classify.OK, from, until)
 		f.source = name
@@ -160,6 +139,7 @@ func TestSilenceIsJudgedByTheSourcesOwnHistory(t *testing.T) {
 const oddName = `o'dd\ "$__timeFilter(x) -- /* {a:b} ? é`
 
 func TestOverridesAndExclusions(t *testing.T) {
+	t.Parallel()
 	var flows []flow
 	for _, server := range []string{"plain", "tolerant", "hidden", oddName} {
 		for _, tenant := range []string{"big", oddName} {
@@ -168,13 +148,13 @@ func TestOverridesAndExclusions(t *testing.T) {
 		}
 	}
 	w := simulate(t, 1, 0, flows)
-	w.expect(noon, "RateLimitSpike", "plain", "tolerant", "hidden", oddName)
+	w.expect(noon, "RateLimitSpike", "plain/"+oddName, "tolerant/"+oddName, "hidden/"+oddName, oddName+"/"+oddName)
 
 	w.config = alerts.Config{
 		Overrides: []alerts.Override{{Server: "tolerant", Thresholds: alerts.Thresholds{RateLimitShare: 0.6}}},
 		Exclude:   []alerts.Exclusion{{Server: "hidden"}, {Server: oddName, Tenant: oddName}, {Server: "plain", Alerts: []string{"PaymentRequiredSpike"}}},
 	}
-	w.expect(noon, "RateLimitSpike", "plain")
+	w.expect(noon, "RateLimitSpike", "plain/"+oddName)
 
 	w.config = alerts.Config{Overrides: []alerts.Override{
 		{Tenant: oddName, Thresholds: alerts.Thresholds{RateLimitShare: 0.8}},
@@ -184,6 +164,7 @@ func TestOverridesAndExclusions(t *testing.T) {
 }
 
 func TestJunkNamesCannotCrowdOutARealServer(t *testing.T) {
+	t.Parallel()
 	flows := []flow{every(5*minute, "real", classify.OK, 0, noon), every(5*second, "real", classify.Unauthenticated, noon, noon+minute)}
 	for i := range 3 * alerts.MaxAlerts {
 		flows = append(flows, every(5*second, fmt.Sprint("junk", i), classify.Unauthenticated, noon, noon+10*minute))

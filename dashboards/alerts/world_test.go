@@ -1,4 +1,4 @@
-package notify_test
+package alerts_test
 
 import (
 	"cmp"
@@ -12,7 +12,6 @@ import (
 
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
-	"github.com/mcp-faultline/faultline/dashboards/alerts/notify"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/sink"
 )
@@ -32,6 +31,7 @@ var epoch = time.Date(2025, 3, 3, 0, 0, 0, 0, time.UTC)
 // A flow is calls of one kind and outcome, from one time until another.
 type flow struct {
 	source, server, tenant, method string
+	credential                     string
 	category                       classify.Category
 	status                         uint16
 	from, until                    time.Duration
@@ -42,18 +42,24 @@ type flow struct {
 	weight float64
 	// failuresOnly marks its source.
 	failuresOnly bool
+	// A call shows once it has ended, after takes, and its source has reported it, after late.
+	takes, late time.Duration
+	// spread is over how many bins of the histogram its quicker calls lie.
+	spread uint8
+	// benign is a user's rule, and unsure the classifier's doubt.
+	benign, unsure bool
 }
 
 type shares = map[classify.Category]float64
 
-// failing splits a flow into failures, and successes for the rest.
+// failing splits a flow into failures, which return at once, and successes for the rest.
 func (f flow) failing(s shares) []flow {
 	f.category = classify.OK
 	flows := []flow{f}
 	for _, category := range classify.Categories() {
 		if share := s[category]; share > 0 {
 			part := f
-			part.category, part.rate = category, f.rate*share
+			part.category, part.rate, part.takes = category, f.rate*share, 0
 			flows[0].rate -= part.rate
 			flows = append(flows, part)
 		}
@@ -89,6 +95,9 @@ type world struct {
 // simulate writes what settling would. Before detailFrom it writes only the hours.
 func simulate(t testing.TB, seed uint64, detailFrom time.Duration, flows ...[]flow) *world {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("simulations take seconds")
+	}
 	store, readerURL := stacktest.Store(t)
 	exec := func(sql string) {
 		t.Helper()
@@ -101,7 +110,8 @@ func simulate(t testing.TB, seed uint64, detailFrom time.Duration, flows ...[]fl
 		stacktest.Must(t, batch.Send())
 	}
 	exec(`CREATE TABLE flows (flow UInt32, source String, server String, tenant String, method String, category String,
-		disposition String, owner String, status UInt16, weight Float64, failures_only Bool) ENGINE = Memory`)
+		disposition String, owner String, status UInt16, weight Float64, failures_only Bool,
+		credential String, sure Bool, takes UInt32, late UInt32, spread UInt8) ENGINE = Memory`)
 	exec("CREATE TABLE counts (flow UInt32, at UInt32, n UInt32) ENGINE = Memory")
 
 	all := slices.Concat(flows...)
@@ -111,8 +121,12 @@ func simulate(t testing.TB, seed uint64, detailFrom time.Duration, flows ...[]fl
 			if f.category != classify.OK {
 				disposition, owner = f.category.Disposition(), f.category.Owner()
 			}
+			if f.benign && f.category != classify.OK {
+				disposition = classify.Benign
+			}
 			err = cmp.Or(err, add(uint32(i), cmp.Or(f.source, "gateway"), f.server, f.tenant, cmp.Or(f.method, "tools/call"), string(f.category),
-				string(disposition), string(owner), f.status, cmp.Or(f.weight, 1), f.failuresOnly))
+				string(disposition), string(owner), f.status, cmp.Or(f.weight, 1), f.failuresOnly,
+				f.credential, !f.unsure, uint32(f.takes.Seconds()), uint32(f.late.Seconds()), max(f.spread, 1)))
 		}
 		return err
 	})
@@ -139,13 +153,28 @@ func simulate(t testing.TB, seed uint64, detailFrom time.Duration, flows ...[]fl
 		return cmp.Or(column(0, ids), column(1, times), column(2, counts))
 	})
 
-	rows := fmt.Sprintf(`(SELECT *, grain, intDiv(at, grain) * grain AS bucket FROM counts JOIN flows USING flow ARRAY JOIN [5, 3600] AS grain
-		WHERE grain = 3600 OR at >= %d)`, epoch.Add(detailFrom).Unix())
-	exec(`INSERT INTO call_versions (grain, bucket, version, source, server, tenant, method, tool, category, disposition, owner, status, calls, seen, rated)
-		SELECT grain, bucket, 1, source, server, tenant, method, 'search', category, disposition, owner, status,
-			sum(n * weight), sum(n), sumIf(n * weight, NOT failures_only) FROM ` + rows + ` GROUP BY ALL`)
-	exec(`INSERT INTO source_versions (grain, bucket, version, source, rating, last_seen, seen)
-		SELECT grain, bucket, 1, source, if(failures_only, 'failures_only', 'rated'), max(at), sum(n) FROM ` + rows + ` GROUP BY ALL`)
+	// The views pass over what would not have arrived by the end of their range.
+	for view, table := range map[string]string{"calls": "call_versions", "sources": "source_versions"} {
+		exec("ALTER TABLE " + table + " ADD COLUMN arrives DateTime")
+		var definition string
+		stacktest.Must(t, store.Conn.QueryRow(t.Context(), "SHOW CREATE VIEW "+view).Scan(&definition))
+		exec(strings.Replace(definition, "CREATE VIEW", "CREATE OR REPLACE VIEW", 1) + " AND arrives <= {until:DateTime}")
+	}
+	for _, periods := range []string{
+		fmt.Sprintf("SELECT flow, 5 AS grain, intDiv(at, 5) * 5 AS bucket, at AS last, n AS count FROM counts WHERE at >= %d", epoch.Add(detailFrom).Unix()),
+		"SELECT flow, 3600 AS grain, intDiv(at, 3600) * 3600 AS bucket, max(at) AS last, sum(n) AS count FROM counts GROUP BY ALL",
+	} {
+		rows := "(SELECT *, if(grain = 5, bucket + toUInt32(takes / exp2((spread - 1) / 4)) + late, 0) AS arrives FROM (" + periods + ") AS p JOIN flows USING flow)"
+		exec(`INSERT INTO call_versions (grain, bucket, arrives, version, source, server, tenant, credential, method, tool,
+				category, disposition, owner, status, sure, calls, seen, rated, latency_bins, latency_calls)
+			SELECT grain, bucket, arrives, 1, source, server, tenant, credential, method, 'search', category, disposition, owner, status, sure,
+				count * weight AS calls, count, if(failures_only, 0, calls),
+				arrayMap(i -> floor(4 * log2(16 * greatest(1000 * takes, 100))) - i, reverse(range(least(count, spread)))) AS bins,
+				arrayMap(bin -> calls / length(bins), bins)
+			FROM ` + rows)
+		exec(`INSERT INTO source_versions (grain, bucket, arrives, version, source, rating, last_seen, seen)
+			SELECT grain, bucket, arrives, 1, source, if(failures_only, 'failures_only', 'rated'), max(last + takes), sum(count) FROM ` + rows + ` GROUP BY ALL`)
+	}
 	exec(`INSERT INTO commits (grain, bucket, version, committed) SELECT DISTINCT grain, bucket, 1, toDateTime(0) FROM source_versions`)
 	exec("DROP TABLE counts")
 
@@ -158,7 +187,7 @@ func simulate(t testing.TB, seed uint64, detailFrom time.Duration, flows ...[]fl
 // at returns a rule's alerts by their server, server/tenant or source.
 func (w *world) at(now time.Duration, rule string) map[string]alerts.Alert {
 	w.t.Helper()
-	found, err := notify.Evaluate(w.t.Context(), w.reader.Conn, alerts.Find(rule), &w.config, "http://ui", epoch.Add(now))
+	found, err := alerts.Find(rule).Evaluate(w.t.Context(), w.reader.Conn, &w.config, "http://ui", epoch.Add(now))
 	stacktest.Must(w.t, err)
 	named := map[string]alerts.Alert{}
 	for _, a := range found {
@@ -193,6 +222,16 @@ func says(t testing.TB, a alerts.Alert, phrases ...string) {
 	for _, phrase := range phrases {
 		if !strings.Contains(text, phrase) {
 			t.Errorf("%q is not in %q", phrase, text)
+		}
+	}
+}
+
+func saysNot(t testing.TB, a alerts.Alert, phrases ...string) {
+	t.Helper()
+	text := a.Annotations["summary"] + ". " + a.Annotations["description"]
+	for _, phrase := range phrases {
+		if strings.Contains(text, phrase) {
+			t.Errorf("%q is in %q", phrase, text)
 		}
 	}
 }

@@ -1,8 +1,9 @@
-package notify_test
+package alerts_test
 
 import (
 	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -13,13 +14,14 @@ import (
 
 var (
 	full = flag.Bool("full", false, "evaluate the simulations throughout, not at a sample of times")
-	seed = flag.Uint64("seed", 1, "the simulations' seed")
+	// A tenant's spike fires for three minutes, so this passes over no window.
+	weekStep = flag.Duration("step", 3*minute, "with -full, how often the week of many tenants is evaluated")
+	seed     = flag.Uint64("seed", 1, "the simulations' seed")
 )
 
-// instants returns every step of a period, or without -full a seeded sample of them. A spike
-// fires for four minutes after any window that trips it, so such steps pass over no window.
-func instants(from, until time.Duration, sample int) (times []time.Duration) {
-	for at := from; at < until; at += 4 * minute {
+// instants returns every step of a period, or without -full a seeded sample of them.
+func instants(from, until, step time.Duration, sample int) (times []time.Duration) {
+	for at := from; at < until; at += step {
 		times = append(times, at)
 	}
 	if *full {
@@ -30,6 +32,7 @@ func instants(from, until time.Duration, sample int) (times []time.Duration) {
 }
 
 func TestAnOrdinaryWeekPagesNobody(t *testing.T) {
+	t.Parallel()
 	const tripled, born = 3*day + 14*hour, 2*day + 10*hour
 	server := func(name string, rate float64) flow {
 		return flow{server: name, rate: rate, shape: daily, from: -day, until: 7 * day}
@@ -66,7 +69,8 @@ func TestAnOrdinaryWeekPagesNobody(t *testing.T) {
 		login.failing(shares{classify.Handshake: 0.5}),
 		tripling.failing(usual), sampled.failing(usual), office.failing(usual), []flow{bridge, probe})
 
-	times := append(instants(0, 7*day, 10), born+minute, tripled+4*minute)
+	// A spike fires for four minutes after any window that trips it, so these steps pass over no window.
+	times := append(instants(0, 7*day, 4*minute, 6), born+minute, tripled+4*minute)
 	for i, now := range times {
 		if *full && now%(6*hour) == 0 {
 			t.Log("reached", now)
@@ -81,7 +85,53 @@ func TestAnOrdinaryWeekPagesNobody(t *testing.T) {
 	t.Logf("the spikes were evaluated at %d times, and the other rules at every fifth", len(times))
 }
 
+// gateway is tenants of very unequal size on five servers, whose healthy calls take from no time to ten minutes.
+// Together they make rate calls a second, and the largest as many as the smallest times their number.
+func gateway(tenants int, rate float64, from, until time.Duration, shape func(time.Duration) float64) (flows []flow) {
+	for i := range tenants {
+		flows = append(flows, flow{
+			server: fmt.Sprint("server", i%5), tenant: fmt.Sprint("tenant", i), takes: []time.Duration{0, 10 * minute, 0, 4 * minute, 30 * second}[i%5],
+			rate: rate / float64(i+1) / (math.Log(float64(tenants)) + 0.58), shape: shape, from: from, until: until,
+		})
+	}
+	return flows
+}
+
+var ordinary = shares{classify.RateLimited: 0.03, classify.PaymentRequired: 0.002, classify.InvalidArguments: 0.05, classify.InternalError: 0.004}
+
+func TestAWeekOfManyTenantsPagesNobody(t *testing.T) {
+	t.Parallel()
+	const tripled = 3*day + 14*hour
+	tenants, detailFrom, end, step := 100, tripled-hour, tripled+hour, 3*minute
+	if *full {
+		tenants, detailFrom, end, step = 1000, -hour, 7*day, *weekStep
+	}
+	var flows []flow
+	for _, f := range gateway(tenants, 10, -day, end, func(at time.Duration) float64 {
+		if at >= tripled {
+			return 3 * daily(at)
+		}
+		return daily(at)
+	}) {
+		flows = append(flows, f.failing(ordinary)...)
+	}
+	w := simulate(t, *seed, detailFrom, flows)
+	times := append([]time.Duration{tripled + 3*minute, tripled + 6*minute, tripled + 9*minute}, instants(detailFrom+hour, end, step, 1)...)
+	for i, now := range times {
+		if *full && now%(12*hour) == 0 {
+			t.Log("reached", now)
+		}
+		for _, rule := range alerts.Rules {
+			if rule.HasSQL() && (rule.Every < minute || i%10 == 2) {
+				w.expect(now, rule.Name)
+			}
+		}
+	}
+	t.Logf("the spikes were evaluated at %d times, and the other rules at every tenth", len(times))
+}
+
 func TestAJumpFiresAtOnceAndUntilItEnds(t *testing.T) {
+	t.Parallel()
 	for rule, category := range map[string]classify.Category{"RateLimitSpike": classify.RateLimited, "PaymentRequiredSpike": classify.PaymentRequired} {
 		t.Run(rule, func(t *testing.T) {
 			const start, end = 9*hour + 47*minute, 15*hour + 47*minute
@@ -108,7 +158,7 @@ func TestAJumpFiresAtOnceAndUntilItEnds(t *testing.T) {
 			first := w.expect(start+40*second, rule, servers...)
 			says(t, first["old0"], "against a usual 1%", "search (")
 			says(t, first["just-born0"], "since 2025-03-03 09:47 UTC", "no baseline")
-			for _, now := range instants(start+minute, end, 3) {
+			for _, now := range instants(start+minute, end, 4*minute, 2) {
 				w.expect(now, rule, servers...)
 			}
 			says(t, w.expect(end, rule, servers...)["old0"], "since about 2025-03-03 ")

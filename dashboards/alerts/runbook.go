@@ -1,15 +1,20 @@
-package notify
+package alerts
 
 import (
 	"bytes"
+	"embed"
 	"fmt"
 	"net/http"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
-
-	"github.com/mcp-faultline/faultline/dashboards/alerts"
 )
+
+//go:embed runbooks
+var runbooks embed.FS
+
+// Runbook returns the rule's page, in Markdown.
+func (r *Rule) Runbook() ([]byte, error) { return runbooks.ReadFile("runbooks/" + r.Name + ".md") }
 
 const runbookPage = `<!doctype html>
 <html lang="en">
@@ -28,7 +33,7 @@ pre { overflow-x: auto }
 
 // ServeRunbook serves the page of the rule in the path's value name.
 func ServeRunbook(w http.ResponseWriter, r *http.Request) {
-	rule := alerts.Find(r.PathValue("name"))
+	rule := Find(r.PathValue("name"))
 	if rule == nil {
 		http.NotFound(w, r)
 		return

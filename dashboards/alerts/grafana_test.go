@@ -1,4 +1,4 @@
-package notify_test
+package alerts_test
 
 import (
 	"fmt"
@@ -63,6 +63,7 @@ func (w *world) labelsOf(sql string) map[string]string {
 }
 
 func TestGrafanasRulesAgreeWithServe(t *testing.T) {
+	t.Parallel()
 	stopped := every(5*second, "s", classify.OK, 0, 11*hour)
 	stopped.source = "stopped"
 	w := simulate(t, 1, 6*hour, []flow{
@@ -70,6 +71,14 @@ func TestGrafanasRulesAgreeWithServe(t *testing.T) {
 		every(5*second, oddName, classify.PaymentRequired, 11*hour, noon), every(5*second, oddName, classify.RateLimited, 11*hour, noon),
 		every(5*second, oddName, classify.InternalError, 11*hour, noon),
 	})
+	for _, sql := range []string{
+		fmt.Sprintf("INSERT INTO losses (noticed, records, cause) VALUES (%d, 7, 'a file of the queue was cut short')", epoch.Add(noon-minute).Unix()),
+		"INSERT INTO set_aside (grain, bucket) VALUES (5, 5)", "INSERT INTO marks (grain, bucket, pending) VALUES (5, 5, 1)",
+	} {
+		stacktest.Must(t, w.store.Conn.Exec(t.Context(), sql))
+	}
+	says(t, w.expect(noon, "DataLost", "")[""], "at least 7 spans", "cut short")
+	w.expect(noon+hour, "DataLost")
 	w.config.Overrides = []alerts.Override{{Server: oddName, Thresholds: alerts.Thresholds{SpikeFloor: 12}}}
 	functions := template.FuncMap{
 		"externalURL": func() string { return "http://grafana/" },

@@ -1,0 +1,44 @@
+package queue
+
+import (
+	"context"
+	"errors"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// A Value is a little state that processes share and that outlives them.
+type Value struct {
+	queue *Queue
+	key   string
+}
+
+// Value returns the value of that name.
+func (q *Queue) Value(key string) Value { return Value{q, key} }
+
+// Load returns it with its revision, which is 0 if it has never been stored.
+func (v Value) Load(ctx context.Context) (data []byte, revision uint64, err error) {
+	state, err := v.queue.js.KeyValue(ctx, stateBucket)
+	if err != nil {
+		return nil, 0, err
+	}
+	entry, err := state.Get(ctx, v.key)
+	if errors.Is(err, jetstream.ErrKeyNotFound) {
+		return nil, 0, nil
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	return entry.Value(), entry.Revision(), nil
+}
+
+// Store replaces a revision, and returns the new one. It fails if another process has replaced that revision first.
+func (v Value) Store(ctx context.Context, data []byte, revision uint64) (uint64, error) {
+	state, err := v.queue.js.KeyValue(ctx, stateBucket)
+	if err != nil {
+		return 0, err
+	}
+	return state.Update(ctx, v.key, data, revision)
+}
+
+const stateBucket = "FAULTLINE_STATE"
