@@ -90,7 +90,7 @@ func overview(o Options) Dashboard {
 				FROM {calls by period}
 				GROUP BY period ORDER BY period WITH FILL STEP {step}`,
 			Series: []Series{{"burn", violet}, {"allowed", silver}},
-		}, blindSpots(o), {
+		}, blindSpots(o), notUnderstood(), {
 			ID: "servers", Title: "Worst servers", Kind: Table, Width: 24,
 			Description: "The 15 with the most failures.",
 			Empty:       noCalls,

@@ -40,14 +40,15 @@ func pipeline(o Options) Dashboard {
 					in_range AS "Calls seen", in_range / nullIf(stands_for, 0) AS "Sampled at",
 					failed AS "Failures", 1 - bare / nullIf(failed, 0) AS "With evidence",
 					arrayStringConcat(arrayFilter(text -> text != '', [
-						if(in_range = 0, 'nothing in this range', ''),
+						if(in_range + not_read = 0, 'nothing in this range', ''),
+						if(not_read > 0, 'sends tool calls that are not understood', ''),
 						if(unseen > 0, 'cannot see tool errors', ''),
 						if(only_failures, 'failures only: no rate', ''),
 						if(in_range > 0 AND evidence_only = in_range, 'only adds evidence', '')]), '; ') AS "Caveat"
 				FROM (SELECT source, emitter, signal, max(last_seen) AS latest FROM {sources of the week} GROUP BY ALL) AS week
 				LEFT JOIN (
 					SELECT source, emitter, signal, sum(seen) AS in_range, sum(weight) AS stands_for, sum(failures) AS failed, sum(no_evidence) AS bare,
-						sum(blind) AS unseen, max(failures_only) AS only_failures, sum(uncounted) AS evidence_only
+						sum(blind) AS unseen, max(failures_only) AS only_failures, sum(uncounted) AS evidence_only, sum(unread) AS not_read
 					FROM {sources} GROUP BY ALL) AS shown USING (source, emitter, signal)
 				ORDER BY intDiv("Silent for", 60) DESC, in_range DESC, source LIMIT 500`,
 			Columns: []Column{
@@ -55,11 +56,11 @@ func pipeline(o Options) Dashboard {
 				{Name: "Calls seen", Unit: Count}, {Name: "Sampled at", Unit: Share},
 				{Name: "Failures", Unit: Count}, {Name: "With evidence", Unit: Share}, {Name: "Caveat", Unit: Caveat},
 			},
-		}, blindSpots(o), {
+		}, notUnderstood(), blindSpots(o), {
 			ID: "volume", Title: "Calls seen by source", Kind: Bars, Width: 12, Unit: Count,
 			Description: "Unweighted." + bySource,
 			Empty:       noCalls,
-			SQL:         stackedLargest(`source`, `sum(seen)`, `{sources by period}`),
+			SQL:         stackedLargest(`source`, `sum(seen)`, `{sources by period} AND seen > 0`),
 			Series:      []Series{others},
 		}, {
 			ID: "evidence", Title: "What named the cause", Kind: Bars, Width: 12, Unit: Count,
@@ -75,7 +76,7 @@ func pipeline(o Options) Dashboard {
 				SELECT source AS "Source", sum(seen) AS "Calls seen",
 					sum(no_server) / sum(seen) AS "No server", sum(no_tool) / sum(seen) AS "No tool", sum(no_tenant) / sum(seen) AS "No tenant",
 					sum(no_client) / sum(seen) AS "No client", sum(no_caller) / sum(seen) AS "No user or session"
-				FROM {sources}
+				FROM {sources} AND seen > 0
 				GROUP BY source ORDER BY "Calls seen" DESC, source LIMIT 500`,
 			Columns: []Column{
 				{Name: "Source"}, {Name: "Calls seen", Unit: Count}, {Name: "No server", Unit: Share}, {Name: "No tool", Unit: Share},
@@ -95,5 +96,18 @@ func pipeline(o Options) Dashboard {
 				{Name: "Callers", Unit: Count}, {Name: "Failures", Unit: Count}, {Name: "Last seen", Unit: Time},
 			},
 		}, reviewer()},
+	}
+}
+
+func notUnderstood() Panel {
+	return Panel{
+		ID: "unread", Title: "Tool calls that were not understood", Kind: Notice, Width: 24,
+		Description: "These records are in no figure. If they are MCP calls, fill in each KEY and add the profile to the configuration; faultline inspect tries it on a file.",
+		Empty:       "Everything that looked like a tool call was understood.",
+		SQL: `
+				SELECT source AS "Source", sum(unread) AS "Records", argMax(unread_keys, unread) AS "Their keys", argMax(unread_profile, unread) AS "To read them"
+				FROM {sources} AND unread > 0
+				GROUP BY source ORDER BY "Records" DESC, source LIMIT 20`,
+		Columns: []Column{{Name: "Source"}, {Name: "Records", Unit: Count}, {Name: "Their keys", Unit: Prose}, {Name: "To read them", Unit: Prose}},
 	}
 }

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"errors"
+	"log/slog"
 	"net/http"
 	"time"
 
@@ -22,6 +23,7 @@ var answers = map[Reason]struct {
 	grpc codes.Code
 }{
 	Unauthorized: {http.StatusUnauthorized, codes.Unauthenticated},
+	UnknownPath:  {http.StatusNotFound, codes.Unimplemented},
 	Unsupported:  {http.StatusUnsupportedMediaType, codes.InvalidArgument},
 	Undecodable:  {http.StatusBadRequest, codes.InvalidArgument},
 	TooLarge:     {http.StatusRequestEntityTooLarge, codes.ResourceExhausted},
@@ -36,6 +38,9 @@ func (r *Receiver) refuse(err error) (httpStatus int, answer *status.Status) {
 		reason = refusal.Reason
 	}
 	r.Metrics.RefusedRequests.Add(string(reason), 1)
+	if reason == UnknownPath {
+		r.wrongPaths.Do(func() { slog.Warn("a sender has the wrong URL", "error", printable(err)) })
+	}
 	answer = status.New(answers[reason].grpc, err.Error())
 	if answer.Code() == codes.Unavailable {
 		if detailed, err := answer.WithDetails(&errdetails.RetryInfo{RetryDelay: durationpb.New(retryDelay)}); err == nil {

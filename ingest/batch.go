@@ -34,7 +34,9 @@ type batch struct {
 	refused        map[string]int
 	encoder        observation.Encoder
 	labels         map[string]*observation.Labels
+	reader         *emitter.Reader
 	report         emitter.Report
+	unread         map[string]int
 	key, failure   []byte
 	caller         []byte
 }
@@ -42,10 +44,12 @@ type batch struct {
 func (r *Receiver) newBatch(sender string, now time.Time) *batch {
 	b, ok := r.batches.Get().(*batch)
 	if !ok {
-		b = &batch{Receiver: r, refused: map[string]int{}, labels: map[string]*observation.Labels{}}
+		b = &batch{Receiver: r, refused: map[string]int{}, labels: map[string]*observation.Labels{}, unread: map[string]int{}}
+		b.reader = emitter.NewReader(&r.Config.Config)
 	}
 	b.encoder.Chunks()
 	clear(b.refused)
+	clear(b.unread)
 	b.sender, b.result = sender, Result{}
 	b.arriveAt(now)
 	return b
@@ -74,7 +78,9 @@ func (b *batch) read(request Request, bodyID string) error {
 	return b.readEvents(request.Body, bodyID, nil)
 }
 
-func (b *batch) items() int { return b.result.Accepted + b.result.Ignored + b.result.Rejected }
+func (b *batch) items() int {
+	return b.result.Accepted + b.result.Unread + b.result.Ignored + b.result.Rejected
+}
 
 func (b *batch) publish(ctx context.Context) error {
 	if err := b.Queue.Publish(ctx, b.encoder.Chunks()); err != nil {
@@ -84,6 +90,9 @@ func (b *batch) publish(ctx context.Context) error {
 	b.Metrics.Dropped.Add("not_mcp", b.result.Ignored)
 	for reason, n := range b.refused {
 		b.Metrics.Refused.Add(reason, n)
+	}
+	for source, n := range b.unread {
+		b.Metrics.Unread.Add(b.unreadSources.admit(source), n)
 	}
 	return nil
 }
@@ -107,8 +116,28 @@ func (b *batch) reject(line int, err error) {
 	}
 }
 
-// add completes o from the report and encodes it.
+// add records the fate of the next item, if it can be kept.
 func (b *batch) add(o *observation.Observation, r *emitter.Report, traceID []byte) error {
+	var err error
+	if strings.Contains(r.Evidence.Response, `"taskId"`) {
+		err = b.encodeTask(*o, *r, traceID)
+	} else {
+		err = b.encode(o, r, traceID)
+	}
+	if err != nil {
+		return err
+	}
+	if r.Traits.Has(observation.Unread) {
+		b.result.Unread++
+		b.unread[o.Labels.Source]++
+	} else {
+		b.result.Accepted++
+	}
+	return nil
+}
+
+// encode completes o from the report and encodes it.
+func (b *batch) encode(o *observation.Observation, r *emitter.Report, traceID []byte) error {
 	if o.Start < b.oldest || o.Start > b.newest {
 		stamp := func(micros int64) string { return time.UnixMicro(micros).UTC().Format(time.RFC3339) }
 		if o.Start < b.oldest {
@@ -140,7 +169,6 @@ func (b *batch) add(o *observation.Observation, r *emitter.Report, traceID []byt
 		o.Failure = unsafe.String(unsafe.SliceData(b.failure), len(b.failure))
 	}
 	b.encoder.Add(o)
-	b.result.Accepted++
 	return nil
 }
 

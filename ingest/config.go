@@ -9,8 +9,8 @@ import (
 
 // Config is ingest's part of the configuration file. Its zero value is the default.
 type Config struct {
-	Attributes emitter.Mapping   `yaml:"attributes"`
-	Sources    map[string]Source `yaml:"sources"`
+	emitter.Config `yaml:",inline"`
+	Sources        map[string]Source `yaml:"sources"`
 }
 
 // Source says what a source's telemetry cannot say for itself.
@@ -26,12 +26,12 @@ type Source struct {
 // Check returns the first setting that makes no sense.
 func (c *Config) Check() error {
 	for name, source := range c.Sources {
-		if ok := source.SampleRate >= 0 && source.SampleRate <= 1; !ok {
-			return fmt.Errorf("sources: %s: sample_rate is %v; want a share from 0 to 1, such as 0.05", name, source.SampleRate)
+		if ok := source.SampleRate == 0 || source.SampleRate >= 1.0/MaxWeight && source.SampleRate <= 1; !ok {
+			return fmt.Errorf("sources: %s: sample_rate is %v; want a share from %v to 1, such as 0.05", name, source.SampleRate, 1.0/MaxWeight)
 		}
 		if !slices.Contains([]string{"", "spans", "log"}, source.CountBy) {
 			return fmt.Errorf("sources: %s: count_by is %q; want spans or log", name, source.CountBy)
 		}
 	}
-	return c.Attributes.Check()
+	return c.Config.Check()
 }

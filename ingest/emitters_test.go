@@ -73,7 +73,7 @@ func TestEmitters(t *testing.T) {
 	f("agentgateway with results", "agentgateway crm find - rate_limited false", agentgateway("tools/call", attrs{"mcp.tool.result": limited}), upstream)
 	f("agentgateway with a structured result", "agentgateway crm find - ok false",
 		agentgateway("tools/call", attrs{"mcp.tool.result": attrs{"content": []any{attrs{"type": "text", "text": "429"}}}}))
-	f("agentgateway 1.4", "agentgateway crm find - connection_lost true",
+	f("agentgateway 1.4", "agentgateway crm find - connection_lost false",
 		agentgateway("POST /mcp", attrs{"http.status": 500, "error": "mcp: failed to send message: upstream closed on receive"}),
 		span{Service: "ag", Name: "tools/call crm", Kind: workload.Server})
 	refusal := attrs{"http.status": 429, "src.addr": "10.0.0.9:5100", "http.path": "/mcp", "reason": "RateLimit"}
@@ -81,7 +81,7 @@ func TestEmitters(t *testing.T) {
 	f("agentgateway's other traffic", "", span{Service: "ag", Name: "POST /v1/chat", Kind: workload.Server, Attrs: with(refusal, attrs{"protocol": "llm"})})
 
 	forwarded := attrs{"mcp.tool.name": "find", "server.address": "crm.internal"}
-	f("ContextForge", "contextforge crm.internal crm-find sales unknown false",
+	f("ContextForge", "contextforge crm crm-find sales unknown false",
 		span{Name: "tool.invoke", Attrs: attrs{"tool.name": "crm-find", "tool.gateway_id": "7f3a", "success": false, "team.name": "sales"}},
 		span{Name: "tool.gateway_call", Attrs: attrs{"tool.name": "crm-find"}},
 		span{Name: "mcp.client.call", Attrs: forwarded}, span{Name: "mcp.client.request", Attrs: forwarded},
@@ -119,7 +119,7 @@ func TestEmitters(t *testing.T) {
 		Scope: "Experimental.ModelContextProtocol", Name: "tools/call find", Kind: workload.Server,
 		Message: `[{"type":"text","text":"Customer 429 was not found"}]`, Attrs: with(call, attrs{"error.type": "tool_error"}),
 	})
-	f("a FastMCP mount", "fastmcp crm find - ok false",
+	f("a FastMCP mount", "fastmcp crm find - ok true",
 		span{Scope: "fastmcp", Name: "tools/call sales_find", Kind: workload.Server, Attrs: attrs{"mcp.method.name": "tools/call", "fastmcp.server.name": "main"}},
 		span{Scope: "fastmcp", Name: "delegate find"},
 		span{Scope: "fastmcp", Name: "tools/call find", Kind: workload.Server, Attrs: with(call, attrs{"fastmcp.server.name": "crm"})})

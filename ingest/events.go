@@ -14,8 +14,10 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/ingest/event"
 	"github.com/mcp-faultline/faultline/ingest/jsonstream"
+	"github.com/mcp-faultline/faultline/ingest/record"
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/queue"
 )
@@ -24,7 +26,7 @@ import (
 // their place. rejected, if set, is also told of each bad item.
 func (b *batch) readEvents(body []byte, bodyID string, rejected func(jsonstream.Item, error)) error {
 	b.signal = observation.Event
-	for items := jsonstream.NewReader(bytes.NewReader(body)); ; {
+	for items := record.NewStream(bytes.NewReader(body)); ; {
 		item, err := items.Next()
 		if errors.Is(err, io.EOF) || item.Number > MaxItems+1 {
 			return nil
@@ -34,14 +36,15 @@ func (b *batch) readEvents(body []byte, bodyID string, rejected func(jsonstream.
 		}
 		var e event.Event
 		if err = item.Err; err == nil {
-			e, err = event.Parse(item.JSON, &b.Config.Attributes)
+			e, err = event.Parse(item.JSON, b.reader)
+			b.witness(&e.Report, err)
 		}
 		if err == nil {
 			id := bodyID + " " + strconv.Itoa(item.Number)
 			if e.SpanID != [8]byte{} {
 				id = string(item.JSON) // The same words about the same span are a resend.
 			}
-			err = b.addEvent(&e, e.Gateway, id)
+			err = b.addEvent(&e, id)
 		}
 		if errors.Is(err, event.ErrNotMCP) {
 			b.result.Ignored++
@@ -54,28 +57,28 @@ func (b *batch) readEvents(body []byte, bodyID string, rejected func(jsonstream.
 	}
 }
 
-func (b *batch) addEvent(e *event.Event, service, fallbackID string) error {
-	if e.Signal == observation.Log && isQuietNotification(&e.Report) {
-		return event.ErrNotMCP
-	}
+func (b *batch) addEvent(e *event.Event, fallbackID string) error {
 	o := observation.Observation{Start: cmp.Or(e.Time, b.now).UnixMicro(), Duration: observation.NoDuration}
 	if e.Duration >= 0 {
 		o.Duration = e.Duration.Microseconds()
 	}
 	traced := e.TraceID != [16]byte{}
 	if traced {
-		o.Span = binary.BigEndian.Uint64(e.SpanID[:])
+		o.Span, o.Parent = binary.BigEndian.Uint64(e.SpanID[:]), binary.BigEndian.Uint64(e.ParentID[:])
 	}
 	if e.Time.IsZero() && (e.ID != "" || e.SpanID != [8]byte{}) {
 		e.Traits |= observation.Untimed
 	}
-	if e.Signal == observation.Log && e.Role == observation.Gateway {
+	if e.Signal == observation.Log && e.Role == observation.Gateway && e.Emitter != emitter.General {
 		e.Gateway = cmp.Or(e.Gateway, e.Emitter)
 	}
-	o.Labels = b.labelsFor(&e.Report, e.Signal, service, "")
+	o.Labels = b.labelsFor(&e.Report, e.Signal, "")
 	o.Origin = origin(o.Labels, cmp.Or(e.ID, fallbackID))
 	if o.Trace = o.Origin; traced {
 		o.Trace = xxhash.Sum64(e.TraceID[:])
+	}
+	if e.Zoneless {
+		b.result.Zoneless++
 	}
 	return b.add(&o, &e.Report, e.TraceID[:])
 }

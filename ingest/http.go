@@ -55,6 +55,10 @@ func (r *Receiver) Handler(gate guard.Gate) http.Handler {
 		x.answerExport(Result{}, "")
 		return nil
 	})
+	// An exporter that is given a whole URL posts to it as it is, and rarely shows what came back.
+	handle("/", func(x exchange) error {
+		return &Refusal{UnknownPath, fmt.Errorf("nothing is served at %.60q; post spans to /v1/traces, log records to /v1/logs, and events to /v1/events", x.request.URL.Path)}
+	})
 	return gate.RefuseBrowsers(mux)
 }
 
@@ -178,7 +182,7 @@ func (x exchange) events() error {
 		return err
 	}
 	code := http.StatusOK
-	if result.Rejected > 0 && result.Accepted == 0 {
+	if result.Rejected > 0 && result.Accepted+result.Unread == 0 {
 		code = http.StatusBadRequest
 	}
 	x.answerJSON(code, result)

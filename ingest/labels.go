@@ -14,23 +14,28 @@ import (
 
 	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/redact"
 )
 
 // MaxNameBytes bounds every name, since outsiders choose them.
 const MaxNameBytes = 128
 
+// MaxWeight is the most calls that one span may stand for.
+const MaxWeight = 100_000
+
 // maxCachedLabels bounds a batch's cache.
 const maxCachedLabels = 4096
 
 // labelsFor returns the redacted, bounded labels of a report. Each combination is worked out once.
-func (b *batch) labelsFor(r *emitter.Report, signal observation.Signal, service, traceState string) *observation.Labels {
-	weight := statedWeight(traceState)
-	key := append(b.key[:0], byte(r.Role), byte(r.ServerFrom), byte(r.Traits), byte(r.Traits>>8), signal[0])
+func (b *batch) labelsFor(r *emitter.Report, signal observation.Signal, traceState string) *observation.Labels {
+	service, weight := r.Service, statedWeight(traceState)
+	key := append(b.key[:0], byte(r.Role), byte(r.ServerFrom), byte(r.Traits), byte(r.Traits>>8), byte(r.Traits>>16), signal[0])
 	key = binary.AppendUvarint(key, math.Float64bits(weight))
 	add := func(part string) { key = append(binary.AppendUvarint(key, uint64(len(part))), part...) }
 	add(b.sender)
 	add(service)
 	add(r.Emitter)
+	add(r.Keys)
 	for i := range observation.Dimensions {
 		add(*observation.Dimensions[i].Of(&r.Names))
 	}
@@ -48,6 +53,9 @@ func (b *batch) labelsFor(r *emitter.Report, signal observation.Signal, service,
 	l.Credential = b.Redactor.Credential(l.Credential)
 	for _, d := range observation.Dimensions {
 		*d.Of(&l.Names) = name(*d.Of(&l.Names))
+	}
+	if r.Keys != "" {
+		l.Keys, l.Profile = cleanNote(r.Keys), cleanNote(r.Profile)
 	}
 	// The token's name comes first, so that no sender can pass for another.
 	if b.sender != "" && b.sender != service {
@@ -92,7 +100,10 @@ func statedWeight(traceState string) float64 {
 	for entry := range strings.SplitSeq(traceState, ",") {
 		if value, ok := strings.CutPrefix(strings.TrimSpace(entry), "ot="); ok {
 			state, _ := sampling.NewOpenTelemetryTraceState(value)
-			return state.AdjustedCount()
+			// Nobody samples so thinly, and one such span would outweigh all the rest.
+			if weight := state.AdjustedCount(); weight <= MaxWeight {
+				return weight
+			}
 		}
 	}
 	return 0
@@ -103,16 +114,24 @@ func statedWeight(traceState string) float64 {
 func (b *batch) cleanName(name string) string {
 	name = b.Redactor.Name(name[:min(len(name), 64*MaxNameBytes)])
 	if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' }) {
-		name = strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return utf8.RuneError
-			}
-			return r
-		}, name)
+		name = strings.Map(withoutControls, name)
 	}
 	if len(name) > MaxNameBytes {
 		suffix := fmt.Sprintf("…%08x", uint32(xxhash.Sum64String(name)))
 		name = strings.ToValidUTF8(name[:MaxNameBytes-len(suffix)], "") + suffix
 	}
 	return name
+}
+
+func withoutControls(r rune) rune {
+	if unicode.IsControl(r) {
+		return utf8.RuneError
+	}
+	return r
+}
+
+// cleanNote bounds a text that is made of keys' names. A map's keys may be anything, even addresses.
+func cleanNote(text string) string {
+	text = redact.Text(text)
+	return strings.Clone(strings.Map(withoutControls, text[:min(len(text), 6*MaxNameBytes)]))
 }

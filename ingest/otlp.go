@@ -5,16 +5,17 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/ingest/event"
 	"github.com/mcp-faultline/faultline/ingest/jsonstream"
@@ -40,17 +41,16 @@ func (b *batch) readJSON(body []byte, signal otlp.Signal, read func(protobuf []b
 func (b *batch) readSpans(request []byte) error {
 	b.signal = observation.Span
 	return otlp.Spans(request, func(s *otlp.Record) {
-		if b.items() > MaxItems || !b.Config.Attributes.Read(&s.Span, &b.report) || isQuietNotification(&b.report) {
+		if b.items() > MaxItems || !b.reader.Read(&s.Record, &b.report) {
+			b.witness(&b.report, event.ErrNotMCP)
 			b.result.Ignored++
-		} else if err := b.addSpan(s); err != nil {
+			return
+		}
+		b.witness(&b.report, nil)
+		if err := b.addSpan(s); err != nil {
 			b.reject(0, fmt.Errorf("span %q (%.8x): %w", b.cleanName(s.Name), s.SpanID, err))
 		}
 	})
-}
-
-// A notification has no answer, so it is no call unless it was refused.
-func isQuietNotification(r *emitter.Report) bool {
-	return !r.Evidence.Failed && strings.HasPrefix(r.Method, "notifications/")
 }
 
 func (b *batch) addSpan(s *otlp.Record) error {
@@ -67,7 +67,7 @@ func (b *batch) addSpan(s *otlp.Record) error {
 	o := observation.Observation{
 		Trace: xxhash.Sum64(s.TraceID), Span: binary.BigEndian.Uint64(s.SpanID),
 		Start: int64(s.Start / 1e3), Duration: observation.NoDuration,
-		Labels: b.labelsFor(&b.report, observation.Span, s.Service(), s.TraceState),
+		Labels: b.labelsFor(&b.report, observation.Span, s.TraceState),
 	}
 	o.Origin = origin(o.Labels, "")
 	if s.HasParent {
@@ -76,11 +76,30 @@ func (b *batch) addSpan(s *otlp.Record) error {
 	if s.End >= s.Start {
 		o.Duration = int64(s.End/1e3) - o.Start
 	}
-	return b.add(&o, &b.report, s.TraceID)
+	if err := b.add(&o, &b.report, s.TraceID); err != nil || b.report.Output == "" {
+		return err
+	}
+	return b.addOutput(o, s)
 }
 
-// severityWarn is OTLP's lowest number for a warning.
-const severityWarn = 13
+var builtInRules = sync.OnceValues(func() (*classify.Classifier, error) { return classify.New(classify.Config{}) })
+
+// addOutput keeps a tool's output as evidence, but only if it surely reads as an error. Some frameworks
+// have the text of a tool error and call it a success, while the SDK below has the failure without the text.
+func (b *batch) addOutput(o observation.Observation, s *otlp.Record) error {
+	rules, err := builtInRules()
+	if err != nil {
+		return err
+	}
+	r := emitter.Report{Emitter: b.report.Emitter, Service: b.report.Service, Role: observation.Detail}
+	r.Evidence = classify.Evidence{Error: b.report.Output, Failed: true}
+	if v := rules.Classify(r.Evidence); v.Category == classify.Unknown || v.Guessed || !strings.Contains(strings.TrimSpace(r.Evidence.Error), " ") {
+		return nil
+	}
+	o.Labels, o.Caller = b.labelsFor(&r, observation.Span, ""), ""
+	o.Origin = origin(o.Labels, "output")
+	return b.encode(&o, &r, s.TraceID)
+}
 
 func (b *batch) readLogs(request []byte) error {
 	b.signal = observation.Log
@@ -91,6 +110,7 @@ func (b *batch) readLogs(request []byte) error {
 			return
 		}
 		e, err := b.eventInLog(l)
+		b.witness(&e.Report, err)
 		if err == nil {
 			sum := xxhash.Sum64(l.Raw)
 			occurrences[sum]++
@@ -98,7 +118,7 @@ func (b *batch) readLogs(request []byte) error {
 			if e.Time.IsZero() {
 				derived = rand.Text() // Without a time, equal records may be different calls.
 			}
-			err = b.addEvent(&e, cmp.Or(l.Service(), e.Gateway), derived)
+			err = b.addEvent(&e, derived)
 		}
 		if errors.Is(err, event.ErrNotMCP) {
 			b.result.Ignored++
@@ -108,37 +128,15 @@ func (b *batch) readLogs(request []byte) error {
 	})
 }
 
-// eventInLog reads a record that is an access log's line, that carries one in
-// its body, or that tells of trouble in a span.
 func (b *batch) eventInLog(l *otlp.Record) (event.Event, error) {
 	var logged time.Time
 	if l.End > 0 {
 		logged = time.Unix(0, int64(min(l.End, math.MaxInt64)))
 	}
-	e := event.Event{Signal: observation.Log, Time: logged, Duration: -1}
-	// A Collector that tails a JSON log leaves the ids among the attributes.
-	traceID, _ := hex.DecodeString(l.Get("trace.id"))
-	spanID, _ := hex.DecodeString(l.Get("span.id"))
-	if !otlp.IsZero(l.SpanID) {
-		traceID, spanID = l.TraceID, l.SpanID
+	l.HasParent = !otlp.IsZero(l.SpanID) && len(l.TraceID) == 16 && len(l.SpanID) == 8
+	e, err := event.ParseLog(&l.Record, b.reader, logged)
+	if l.HasParent && e.SpanID == [8]byte{} {
+		e.TraceID, e.SpanID = [16]byte(l.TraceID), [8]byte(l.SpanID)
 	}
-	if l.HasParent = len(traceID) == len(e.TraceID) && len(spanID) == len(e.SpanID); l.HasParent {
-		e.TraceID, e.SpanID = [16]byte(traceID), [8]byte(spanID)
-	}
-	if event.IsLogLine(l.Body) {
-		inBody, err := event.Parse([]byte(l.Body), &b.Config.Attributes)
-		inBody.Time = cmp.Or(inBody.Time, logged)
-		if inBody.SpanID == [8]byte{} {
-			inBody.TraceID, inBody.SpanID = e.TraceID, e.SpanID
-		}
-		return inBody, err
-	}
-	l.Message, l.Error = l.Body, l.Severity >= severityWarn || l.Severity == 0 && l.Body != ""
-	if !b.Config.Attributes.ReadLog(&l.Span, &e.Report) {
-		return e, event.ErrNotMCP
-	}
-	if e.Role != observation.Detail {
-		e.EndAt(logged, l.Get("duration"))
-	}
-	return e, nil
+	return e, err
 }

@@ -16,8 +16,10 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"github.com/mcp-faultline/faultline/classify"
+	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/ingest/jsonstream"
 	"github.com/mcp-faultline/faultline/internal/metrics"
 	"github.com/mcp-faultline/faultline/internal/queue"
@@ -60,12 +62,18 @@ type Receiver struct {
 	decoding *semaphore.Weighted
 	batches  sync.Pool
 	retries  retries
+	// wrongPaths keeps the log from filling with one exporter's mistake.
+	wrongPaths rate.Sometimes
+	// unreadSources caps a label of the metrics.
+	unreadSources cappedNames
+	// watch, if set, is told of each record that was read.
+	watch func(*batch, *emitter.Report)
 }
 
 // NewReceiver returns a receiver that listens on nothing yet.
 func NewReceiver(o Options) *Receiver {
 	return &Receiver{
-		Options: o, requests: semaphore.NewWeighted(MaxRequests),
+		Options: o, requests: semaphore.NewWeighted(MaxRequests), wrongPaths: rate.Sometimes{Interval: time.Minute},
 		heldBytes: semaphore.NewWeighted(maxHeldBytes), decoding: semaphore.NewWeighted(MaxBodyBytes),
 	}
 }
@@ -102,6 +110,10 @@ type Result struct {
 	// Ignored items are sound, but not about MCP.
 	Ignored  int `json:"ignored"`
 	Rejected int `json:"rejected"`
+	// Unread items look like tool calls, and were not understood.
+	Unread int `json:"unread,omitempty"`
+	// Zoneless items had a time without a zone, which was taken for UTC.
+	Zoneless int `json:"zoneless,omitempty"`
 	// Errors describes the first rejected items.
 	Errors []ItemError `json:"errors,omitempty"`
 }
@@ -148,6 +160,7 @@ type Reason string
 // Senders retry only the last two.
 const (
 	Unauthorized Reason = "unauthorized"
+	UnknownPath  Reason = "unknown_path"
 	Unsupported  Reason = "unsupported"
 	Undecodable  Reason = "undecodable"
 	TooLarge     Reason = "too_large"

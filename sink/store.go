@@ -19,6 +19,7 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // DefaultDatabase is used when the URL names none.
@@ -42,6 +43,8 @@ type Store struct {
 	options  *clickhouse.Options
 	database string
 	cluster  string
+	// proven holds the proofs that are known to be stored.
+	proven *lru.Cache[proof, struct{}]
 }
 
 var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
@@ -54,6 +57,7 @@ func Open(o Options) (*Store, error) {
 		return nil, errors.New("the ClickHouse URL is not valid; want clickhouse://USER:PASSWORD@HOST:9000/DATABASE")
 	}
 	s := &Store{options: options, database: cmp.Or(options.Auth.Database, DefaultDatabase), cluster: o.Cluster}
+	s.proven, _ = lru.New[proof, struct{}](4096) // The size is valid.
 	for _, name := range []string{s.database, cmp.Or(s.cluster, "none")} {
 		if !identifier.MatchString(name) {
 			return nil, fmt.Errorf("%q cannot name a ClickHouse database or cluster; use letters, digits and underscores", name)

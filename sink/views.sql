@@ -22,16 +22,18 @@
         AND (grain = 3600 AND bucket >= hours_start AND bucket < hours_end OR grain = 5 AND (bucket < hours_start OR bucket >= hours_end))
     GROUP BY grain, bucket){{end}}
 
--- A source of events counts as complete from a day before its first success, so
--- that the order in which its first events happened to come changes nothing.
-{{define "complete"}}(SELECT (groupArray(source), groupArray(toUInt32(first))) FROM (SELECT source, min(since) AS first FROM {{db}}.complete_sources GROUP BY source)) AS complete{{end}}
-{{define "is complete"}}toUInt32(bucket) + 86400 >= transform(event_source, complete.1, complete.2, toUInt32(4294967295)){{end}}
+-- A source that may leave out its successes is in the rates on the day of one, and on the days on either side.
+CREATE OR REPLACE VIEW {{db}}.rated_days AS
+SELECT subject AS source, toDate(day) + arrayJoin([-1, 0, 1]) AS date FROM {{db}}.proofs WHERE claim = 'successes';
+{{define "is complete"}}(event_source != '' AND (event_source, toDate(bucket)) GLOBAL IN {{db}}.rated_days){{end}}
+
+-- Whether successes still await a sign that a tool error would have shown.
+{{define "unproven"}}(awaits != '' AND NOT arrayExists(voice -> voice GLOBAL IN (SELECT subject FROM {{db}}.proofs WHERE claim = 'tool errors'), splitByChar('\t', awaits))){{end}}
 
 CREATE OR REPLACE VIEW {{db}}.calls AS
-WITH {{template "complete"}}
 SELECT
     bucket AS time, source, emitter, {{dimensions}},
-    category, disposition, owner, basis, sure, status, blind,
+    category, disposition, owner, basis, sure, status, (v.blind OR {{template "unproven"}})::Bool AS blind,
     method = 'tools/call' OR method = '' AND category != 'ok' AS in_scope,
     calls, seen,
     if({{template "is complete"}}, calls, v.rated) AS rated,
@@ -42,10 +44,10 @@ WHERE (grain, bucket, v.version) {{in}} {{template "periods"}};
 CREATE OR REPLACE VIEW {{db}}.sources AS
 SELECT
     bucket AS time, source, emitter, signal, environment,
-    rating = 'failures_only' OR rating = 'unproven' AND source GLOBAL NOT IN (SELECT source FROM {{db}}.complete_sources) AS failures_only,
-    last_seen, seen, weight, uncounted, failures, no_evidence, unmatched, blind,
-    no_server, no_tool, no_tenant, no_client, no_caller
-FROM {{db}}.source_versions
+    rating = 'failures_only' OR rating = 'unproven' AND (source, toDate(bucket)) GLOBAL NOT IN {{db}}.rated_days AS failures_only,
+    last_seen, seen, weight, uncounted, failures, no_evidence, unmatched, if(awaits = '' OR {{template "unproven"}}, v.blind, 0) AS blind,
+    no_server, no_tool, no_tenant, no_client, no_caller, unread, unread_keys, unread_profile
+FROM {{db}}.source_versions AS v
 WHERE (grain, bucket, version) {{in}} {{template "periods"}};
 
 {{define "failure columns"}}
@@ -86,7 +88,6 @@ SELECT
     o.is_retry AS is_retry, toString(o.wasted) AS wasted,
     cityHash64(retry_key, arguments, toStartOfTenMinutes(f.bucket)) AS episode
 FROM (
-    WITH {{template "complete"}}
     SELECT {{template "failure columns"}}, attempt, retry_key, arguments, doubt, event_source != '' AND NOT ({{template "is complete"}}) AS unproven
     FROM {{db}}.failure_versions AS v
     WHERE v.disposition != 'benign' AND (bucket, v.version) {{in}} {{template "buckets" 5}}) AS f

@@ -39,7 +39,7 @@ func (s *Store) Write(ctx context.Context, batch []observation.Observation) erro
 	if err := s.indexUntimed(ctx, batch); err != nil {
 		return err
 	}
-	if err := s.noteSuccesses(ctx, batch); err != nil {
+	if err := s.noteProofs(ctx, batch); err != nil {
 		return err
 	}
 	return s.InsertMarks(ctx, marksFor(batch))
@@ -104,21 +104,44 @@ func (s *Store) indexUntimed(ctx context.Context, batch []observation.Observatio
 	return s.Insert(ctx, "untimed", len(untimed),
 		ColumnOf("trace", untimed, func(o *row) uint64 { return o.Trace }),
 		ColumnOf("bucket", untimed, func(o *row) int64 { return int64(o.Bucket()) }),
-		ColumnOf("names_span", untimed, func(o *row) bool { return o.Span != 0 }))
+		ColumnOf("names_span", untimed, func(o *row) bool { return o.Span != 0 && !o.Labels.Traits.Has(observation.OfTask) }))
 }
 
-// noteSuccesses records the sources of events that have shown that they report successes.
-func (s *Store) noteSuccesses(ctx context.Context, batch []observation.Observation) error {
-	first := map[string]bucket{}
+type proof struct {
+	claim, subject string
+	day            bucket
+}
+
+// noteProofs records what reporters have shown that they can tell: that a call succeeded, or that a tool returned an error.
+func (s *Store) noteProofs(ctx context.Context, batch []observation.Observation) error {
+	type showing struct {
+		labels *observation.Labels
+		day    bucket
+	}
+	seen, found := map[showing]bool{}, map[proof]bool{}
 	for i := range batch {
-		if o := &batch[i]; o.Labels.MayOmitSuccesses() && !o.Failed() {
-			if since, ok := first[o.Labels.Source]; !ok || o.Bucket() < since {
-				first[o.Labels.Source] = o.Bucket()
-			}
+		o := &batch[i]
+		l, day := o.Labels, o.Bucket()/86400*86400
+		succeeded := l.MayOmitSuccesses() && !o.Failed() && l.Role != observation.Detail
+		if !succeeded && !l.Traits.Has(observation.ToolError) || seen[showing{l, day}] {
+			continue
+		}
+		if seen[showing{l, day}] = true; succeeded {
+			found[proof{"successes", l.Source, day}] = true
+		} else {
+			found[proof{"tool errors", l.Voice(), 0}] = true
 		}
 	}
-	sources := slices.Collect(maps.Keys(first))
-	return s.Insert(ctx, "complete_sources", len(sources),
-		ColumnOf("source", sources, func(source *string) string { return *source }),
-		ColumnOf("since", sources, func(source *string) int64 { return int64(first[*source]) }))
+	// Most batches prove nothing new.
+	proofs := slices.DeleteFunc(slices.Collect(maps.Keys(found)), s.proven.Contains)
+	err := s.Insert(ctx, "proofs", len(proofs),
+		ColumnOf("claim", proofs, func(p *proof) string { return p.claim }),
+		ColumnOf("subject", proofs, func(p *proof) string { return p.subject }),
+		ColumnOf("day", proofs, func(p *proof) int64 { return int64(p.day) }))
+	if err == nil {
+		for _, p := range proofs {
+			s.proven.Add(p, struct{}{})
+		}
+	}
+	return err
 }

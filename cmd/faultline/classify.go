@@ -67,7 +67,7 @@ func (c *classifyCmd) run(ctx context.Context, stdin io.Reader, stdout, stderr i
 	reviewed := func(e classify.Evidence, v *classify.Verdict, private ...string) *review.Answer {
 		return reviews.Review(ctx, classifier, e, v, private...)
 	}
-	p := verdictPrinter{classifyCmd: c, review: reviewed, classifier: classifier, mapping: &settings.Ingest.Attributes, out: bufio.NewWriter(stdout), problems: stderr}
+	p := verdictPrinter{classifyCmd: c, review: reviewed, classifier: classifier, reading: &settings.Ingest.Config, out: bufio.NewWriter(stdout), problems: stderr}
 	for _, path := range c.Files {
 		if path == "-" {
 			err = p.printAll("standard input", stdin)
@@ -88,7 +88,7 @@ type verdictPrinter struct {
 	*classifyCmd
 	review          func(e classify.Evidence, v *classify.Verdict, private ...string) *review.Answer
 	classifier      *classify.Classifier
-	mapping         *emitter.Mapping
+	reading         *emitter.Config
 	out             *bufio.Writer
 	problems        io.Writer
 	events, refused int
@@ -117,7 +117,7 @@ func (r flushingReader) Read(b []byte) (int, error) {
 }
 
 func (p *verdictPrinter) printAll(name string, in io.Reader) error {
-	events := event.NewReader(flushingReader{in, p.out}, p.mapping)
+	events := event.NewReader(flushingReader{in, p.out}, p.reading)
 	for {
 		e, err := events.Next()
 		if errors.Is(err, io.EOF) {

@@ -26,6 +26,7 @@ type cli struct {
 	Dashboards  dashboardsCmd  `cmd:"" help:"Write Grafana's dashboards, alert rules and data source."`
 	Alerts      alertsCmd      `cmd:"" help:"Send a test alert."`
 	Send        sendCmd        `cmd:"" help:"Send files of OTLP or events to a running server."`
+	Inspect     inspectCmd     `cmd:"" help:"Show how the records in files are read, and what is not understood."`
 	Reclassify  reclassifyCmd  `cmd:"" help:"Apply today's rules to stored failures."`
 	DeadLetters deadLettersCmd `cmd:"" help:"See or replay what could not be stored."`
 	Ready       readyCmd       `cmd:"" help:"Succeed if a server is ready, as a container's health check."`

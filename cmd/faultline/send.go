@@ -10,7 +10,7 @@ import (
 )
 
 type sendCmd struct {
-	Files []string `arg:"" name:"file" help:"OTLP as JSON or .pb, events, or an access log; .gz is fine, and - is standard input."`
+	Files []string `arg:"" name:"file" help:"OTLP as JSON or .pb, events, a JSON or text log, or CSV; .gz is fine, and - is standard input."`
 	ingestFlags
 }
 
@@ -31,8 +31,16 @@ func (c *sendCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%d accepted, %d not about MCP, %d rejected\n", sent.Accepted, sent.Ignored, sent.Rejected)
+	fmt.Println(score(sent))
 	return rejection(sent)
+}
+
+func score(u *client.Uploader) string {
+	text := fmt.Sprintf("%d accepted, %d not about MCP, %d rejected", u.Accepted, u.Ignored, u.Rejected)
+	if u.Unread > 0 {
+		text += fmt.Sprintf(", %d not understood", u.Unread)
+	}
+	return text
 }
 
 // uploadFiles shows progress and the first problems on standard error.
@@ -48,12 +56,18 @@ func uploadFiles(ctx context.Context, target client.Target, files []string) (*cl
 		u.Progress = func() {
 			if time.Since(shown) > time.Second {
 				shown = time.Now()
-				fmt.Fprintf(os.Stderr, "%s: %d items sent\n", file, u.Accepted+u.Ignored+u.Rejected)
+				fmt.Fprintf(os.Stderr, "%s: %d items read\n", file, u.Items())
 			}
 		}
 		if err := u.File(ctx, file); err != nil {
 			return u, err
 		}
+	}
+	if u.Unread > 0 {
+		fmt.Fprintf(os.Stderr, "Records that look like tool calls and were not understood: %d. faultline inspect shows their keys.\n", u.Unread)
+	}
+	if u.Zoneless > 0 {
+		fmt.Fprintf(os.Stderr, "Times without a zone, which were taken for UTC: %d.\n", u.Zoneless)
 	}
 	return u, nil
 }
@@ -61,7 +75,7 @@ func uploadFiles(ctx context.Context, target client.Target, files []string) (*cl
 // rejection makes a command fail whose counts lack some of its input.
 func rejection(u *client.Uploader) error {
 	if u.Rejected > 0 {
-		return fmt.Errorf("%d of %d items were rejected, and are not counted", u.Rejected, u.Accepted+u.Ignored+u.Rejected)
+		return fmt.Errorf("%d of %d items were rejected, and are not counted", u.Rejected, u.Items())
 	}
 	return nil
 }

@@ -30,29 +30,16 @@ func (m *Mapping) Check() error {
 	return nil
 }
 
-func (m *Mapping) apply(s *Span, r *Report) {
-	for key, attributes := range *m {
-		switch value := s.Find(attributes...); {
-		case value == "":
-		case key == "server":
-			r.nameServer(value, observation.FromRoute)
-		case key == "user":
-			r.User = value
-		case key == "arguments":
-			r.Arguments = value
-		case key == "result":
-			r.takeResult(s.Get(attributes...))
-		default:
-			*observation.DimensionNamed(key).Of(&r.Names) = value
+// rule is applied after any profile.
+func (m *Mapping) rule() *Rule {
+	r := &Rule{Keys: map[string]List[Source]{}}
+	for field, attributes := range *m {
+		if field == "server" {
+			field = "backend" // It is as good as a gateway's name for the server.
+		}
+		for _, attribute := range attributes {
+			r.Keys[field] = append(r.Keys[field], Source{Key: attribute})
 		}
 	}
-}
-
-// readOwnNames reads what a resource says of the reporter, once that is known to be the server.
-func readOwnNames(s *Span, r *Report) {
-	for i := range observation.Dimensions {
-		if d := &observation.Dimensions[i]; len(d.OwnAttributes) > 0 && *d.Of(&r.Names) == "" {
-			*d.Of(&r.Names) = s.Resource.Get(d.OwnAttributes...)
-		}
-	}
+	return r
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func parse(object string) (event.Event, error) {
-	return event.Parse([]byte(object), &emitter.Mapping{})
+	return event.Parse([]byte(object), emitter.NewReader(&emitter.Config{}))
 }
 
 func TestSpellingsOfATime(t *testing.T) {

@@ -1,9 +1,7 @@
 package event
 
 import (
-	"encoding/hex"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -11,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-faultline/faultline/ingest/emitter"
+	"github.com/mcp-faultline/faultline/ingest/record"
 	"github.com/mcp-faultline/faultline/internal/redact"
 )
 
@@ -32,6 +31,9 @@ func (f *fields) has(keys ...string) bool {
 	}
 	return false
 }
+
+// mentions is has, for which null counts too.
+func (f *fields) mentions(key string) bool { return f.values[key].Exists() }
 
 func (f *fields) refuse(key, want string) {
 	if f.err != nil {
@@ -98,11 +100,11 @@ func (f *fields) truth(key string) *bool {
 }
 
 func (f *fields) id(key string, dst []byte) {
-	text := strings.ReplaceAll(strings.TrimPrefix(f.text(key), "0x"), "-", "")
+	text := f.text(key)
 	if text == "" {
 		return
 	}
-	id, err := hex.DecodeString(text)
+	id, err := emitter.DecodeID(text)
 	if err != nil || len(id) != len(dst) {
 		f.refuse(key, fmt.Sprintf("%d hexadecimal digits", 2*len(dst)))
 	}
@@ -123,32 +125,12 @@ func (f *fields) headers(key string) map[string]string {
 	return headers
 }
 
-// Every layout states its zone: a guess would put calls in the wrong hour.
-var timeLayouts = []string{
-	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04Z07:00",
-	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700", "2006-01-02 15:04:05Z07",
-	"2006-01-02 15:04:05 Z07:00", "2006-01-02 15:04:05 Z0700", "2006-01-02 15:04:05 -0700 MST", "2006-01-02 15:04:05 UTC",
-	time.RFC1123Z, "Mon, 02 Jan 2006 15:04:05 GMT",
-}
-
+// time wants a zone: an event's sender can add one, and a guess would put calls in the wrong hour.
 func (f *fields) time(key string) time.Time {
 	text := f.text(key)
-	if text == "" {
-		return time.Time{}
+	t, zoned := record.ParseTime(text)
+	if text != "" && !zoned {
+		f.refuse(key, record.WantTime)
 	}
-	if n, err := strconv.ParseFloat(text, 64); err == nil && n >= 1e8 && n < 1e19 {
-		// Since 1973, the size of a Unix time tells its unit.
-		micros := n * 1e6
-		for micros >= 1e17 {
-			micros /= 1e3
-		}
-		return time.UnixMicro(int64(math.Round(micros)))
-	}
-	for _, layout := range timeLayouts {
-		if t, err := time.Parse(layout, strings.ToUpper(text)); err == nil {
-			return t
-		}
-	}
-	f.refuse(key, "RFC 3339 with a zone, such as 2026-12-01T12:00:00Z, or Unix seconds, milliseconds or nanoseconds")
-	return time.Time{}
+	return t
 }

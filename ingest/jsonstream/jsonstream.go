@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
@@ -32,6 +34,9 @@ type Item struct {
 	// Err says why the item is no JSON object. Reading goes on after it.
 	Err error
 }
+
+// ErrText is the Err of a line that is not JSON at all, such as a line of a text log.
+var ErrText = errors.New("not a JSON object")
 
 // Blame prefixes err with where the item is.
 func (i Item) Blame(err error) error {
@@ -77,15 +82,18 @@ func (r *Reader) Next() (Item, error) {
 func (r *Reader) split(data []byte, atEOF bool) (int, []byte, error) {
 	skipped := r.skipSeparators(data)
 	data = data[skipped:]
-	if len(data) == 0 || len(data) < r.retryAt && !atEOF {
+	if len(data) == 0 || (len(data) < r.retryAt || afterBracket(data) == 0) && !atEOF {
 		return skipped, nil, nil
 	}
 	var length int
 	var err error
-	if data[0] == '{' {
+	switch {
+	case data[0] == '{' && (r.inArray || afterBracket(data) != '\''):
 		length, err = r.object.scan(data, atEOF)
-	} else {
+	case r.inArray:
 		length, err = r.scanOther(data, atEOF), errors.New("not a JSON object")
+	default:
+		length, err = r.scanOther(data, atEOF), ErrText
 	}
 	if length == 0 {
 		// That search starts over each time, so a long one must not follow every read.
@@ -106,13 +114,26 @@ func (r *Reader) skipSeparators(data []byte) int {
 		case c == '\n':
 			r.line++
 		case c == ' ' || c == '\t' || c == '\r' || c == ',':
-		case c == '[' && !r.inArray, c == ']' && r.inArray:
+		// Text such as "[WARN] ..." only looks like the start of an array.
+		case c == '[' && !r.inArray && strings.IndexByte(`{]"`, afterBracket(data[i:])) >= 0, c == ']' && r.inArray:
 			r.inArray = !r.inArray
 		default:
 			return i
 		}
 	}
 	return len(data)
+}
+
+// afterBracket returns what follows an opening bracket and white space, or 0 if that has yet to come.
+// Of data that starts otherwise, it returns a space.
+func afterBracket(data []byte) byte {
+	if data[0] != '[' && data[0] != '{' {
+		return ' '
+	}
+	if rest := bytes.TrimLeft(data[1:], " \t\r\n"); len(rest) > 0 {
+		return max(rest[0], 1)
+	}
+	return 0
 }
 
 // scanOther measures something that is no object: an array's element, or else a line.
@@ -130,7 +151,6 @@ func (r *Reader) scanOther(data []byte, atEOF bool) int {
 		}
 		end = len(data)
 	}
-	// Text such as "[WARN] ..." only looked like the start of an array.
 	r.inArray = r.inArray && bytes.IndexByte(data[:end], ']') < 0
 	return end
 }
@@ -187,15 +207,17 @@ func (s *objectScan) scan(data []byte, atEOF bool) (int, error) {
 // delimited is for an object whose brackets balance but which is not valid.
 func delimited(object []byte) (int, error) { return broken(object, len(object), true, nil) }
 
-// broken ends a bad object before the next line that starts an object, since
+// nextRecord finds a line that starts an object, or starts with a letter or a digit as no line inside one does.
+var nextRecord = regexp.MustCompile(`\n[{\w]`)
+
+// broken ends a bad object before the next line that starts a record, since
 // what was read as its inside may be the good lines after it.
 func broken(data []byte, seen int, atEOF bool, cause error) (int, error) {
-	length := bytes.Index(data, []byte("\n{"))
-	if length < 0 {
-		if !atEOF {
-			return 0, nil
-		}
-		length = len(data)
+	length := len(data)
+	if at := nextRecord.FindIndex(data); at != nil {
+		length = at[0]
+	} else if !atEOF {
+		return 0, nil
 	}
 	if cause == nil {
 		cause = json.Unmarshal(data[:min(seen, length)], new(json.RawMessage))

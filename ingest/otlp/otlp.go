@@ -8,19 +8,16 @@ import (
 
 	"github.com/VictoriaMetrics/easyproto"
 
-	"github.com/mcp-faultline/faultline/ingest/emitter"
+	"github.com/mcp-faultline/faultline/ingest/record"
 )
 
 // A Record is a span or a log record. It points into the request, and the next record reuses it.
 type Record struct {
-	emitter.Span
+	record.Record
 	TraceID, SpanID, ParentID []byte
 	TraceState                string
 	// Start and End are in Unix nanoseconds. A log record's time is its End.
 	Start, End uint64
-	// Body and Severity are a log record's.
-	Body     string
-	Severity int
 	// Raw is the record as it was encoded.
 	Raw []byte
 }
@@ -47,7 +44,7 @@ func IsLogs(request []byte) bool {
 type reader struct {
 	each     func(*Record)
 	record   Record
-	resource emitter.Attributes
+	resource record.Fields
 	events   [][]byte
 	err      error
 }
@@ -107,22 +104,21 @@ func (r *reader) field(message []byte, number uint32, visit func([]byte)) {
 }
 
 // request walks the nesting that traces and logs share: resources, scopes, records.
-func (r *reader) request(request []byte, record func([]byte)) error {
+func (r *reader) request(request []byte, read func([]byte)) error {
 	r.field(request, 1, func(resourceRecords []byte) {
-		r.resource.Reset()
+		r.resource = r.resource[:0]
 		r.field(resourceRecords, 1, func(resource []byte) {
 			r.field(resource, 1, func(pair []byte) { r.resource.Add(r.keyValue(pair)) })
 		})
+		resource := new(r.resource)
 		r.field(resourceRecords, 2, func(scopeRecords []byte) {
 			var scope string
 			r.field(scopeRecords, 1, func(message []byte) {
 				r.field(message, 1, func(name []byte) { scope = string(name) })
 			})
 			r.field(scopeRecords, 2, func(message []byte) {
-				attributes := r.record.Attributes
-				attributes.Reset()
-				r.record = Record{Span: emitter.Span{Scope: scope, Attributes: attributes, Resource: &r.resource}, Raw: message}
-				if record(message); r.err == nil {
+				r.record = Record{Record: record.Record{Scope: scope, Fields: r.record.Fields[:0], Resource: resource}, Raw: message}
+				if read(message); r.err == nil {
 					r.each(&r.record)
 				}
 			})
@@ -133,8 +129,6 @@ func (r *reader) request(request []byte, record func([]byte)) error {
 	}
 	return nil
 }
-
-const statusError = 2
 
 // maxEvents is how many of a span's latest events are read.
 const maxEvents = 1024
@@ -155,13 +149,13 @@ func (r *reader) span(message []byte) {
 		case 5:
 			s.Name = r.text(&c)
 		case 6:
-			s.Kind = emitter.Kind(int32(r.varint(&c)))
+			s.Kind = record.Kind(max(0, int32(r.varint(&c))))
 		case 7:
 			s.Start = r.fixed(&c)
 		case 8:
 			s.End = r.fixed(&c)
 		case 9:
-			s.Attributes.Add(r.keyValue(r.bytes(&c)))
+			s.Fields.Add(r.keyValue(r.bytes(&c)))
 		case 11:
 			r.events = append(r.events[max(0, len(r.events)+1-maxEvents):], r.bytes(&c))
 		case 15:
@@ -170,7 +164,7 @@ func (r *reader) span(message []byte) {
 				case 2:
 					s.Message = r.text(&status)
 				case 3:
-					s.Error = int32(r.varint(&status)) == statusError
+					s.Status = record.Status(max(0, int32(r.varint(&status))))
 				}
 			}
 		}
@@ -179,11 +173,17 @@ func (r *reader) span(message []byte) {
 	// Latest first: of several exceptions, the last is the one that ended the call.
 	for i := len(r.events) - 1; i >= 0; i-- {
 		r.field(r.events[i], 3, func(pair []byte) {
-			if key, value := r.keyValue(pair); emitter.ReadsFromEvents(key) {
-				s.Attributes.Add(key, value)
+			if key, value := r.keyValue(pair); DescribesSpan(key) {
+				s.Fields.Add(key, value)
 			}
 		})
 	}
+}
+
+// DescribesSpan reports whether a span event's attribute is worth adding to its
+// span's. Most are not: they describe the event, such as an attempt that was retried.
+func DescribesSpan(key string) bool {
+	return key == "exception.type" || key == "exception.message" || key == "mcp.backend.name" || key == "mcp.session.id"
 }
 
 // shortAttributes reads the run of attributes under 128 bytes that is most of a span, and returns true.
@@ -191,7 +191,7 @@ func (r *reader) shortAttributes(c *cursor) bool {
 	const tag = 9<<3 | 2
 	for len(c.rest) >= 2 && c.rest[0] == tag && c.rest[1] < 0x80 && int(c.rest[1]) <= len(c.rest)-2 {
 		end := 2 + int(c.rest[1])
-		r.record.Attributes.Add(r.keyValue(c.rest[2:end]))
+		r.record.Fields.Add(r.keyValue(c.rest[2:end]))
 		c.rest = c.rest[end:]
 	}
 	return true
@@ -199,28 +199,45 @@ func (r *reader) shortAttributes(c *cursor) bool {
 
 func (r *reader) logRecord(message []byte) {
 	l := &r.record
+	l.Kind = record.Line
 	var observed uint64
 	for c := (cursor{rest: message}); r.next(&c); {
 		switch c.FieldNum {
 		case 1:
 			l.End = r.fixed(&c)
 		case 2:
-			l.Severity = int(int32(r.varint(&c)))
+			l.Status = StatusOf(int32(r.varint(&c)))
 		case 5:
-			l.Body = r.value(r.bytes(&c))
+			l.Message = r.value(r.bytes(&c))
 		case 6:
-			l.Attributes.Add(r.keyValue(r.bytes(&c)))
+			l.Fields.Add(r.keyValue(r.bytes(&c)))
 		case 9:
 			l.TraceID = r.bytes(&c)
 		case 10:
 			l.SpanID = r.bytes(&c)
 		case 11:
 			observed = r.fixed(&c)
+		case 12:
+			l.Name = r.text(&c)
 		}
 	}
 	if l.End == 0 {
 		l.End = observed
 	}
+}
+
+// StatusOf returns the status that a log record's severity stands for.
+func StatusOf(severity int32) record.Status {
+	const warn, failure = 13, 17
+	switch {
+	case severity >= failure:
+		return record.Error
+	case severity >= warn:
+		return record.Warning
+	case severity > 0:
+		return record.OK
+	}
+	return 0
 }
 
 // IsZero reports whether an id is absent.

@@ -14,8 +14,8 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/ingest/otlp"
+	"github.com/mcp-faultline/faultline/ingest/record"
 	"github.com/mcp-faultline/faultline/internal/testing/workload"
 )
 
@@ -52,10 +52,10 @@ func text(v pcommon.Value) string {
 	return v.Str()
 }
 
-func attributes(maps ...pcommon.Map) (all emitter.Attributes) {
+func attributes(maps ...pcommon.Map) (all record.Fields) {
 	for i, m := range maps {
 		for key, value := range m.All() {
-			if i == 0 || emitter.ReadsFromEvents(key) {
+			if i == 0 || otlp.DescribesSpan(key) {
 				all.Add(key, text(value))
 			}
 		}
@@ -71,8 +71,8 @@ func id(raw []byte) string {
 }
 
 func describe(r *otlp.Record) string {
-	return fmt.Sprintf("%q %q %d %t %q %q %v %v %s %s %s %d %d %q %d", r.Name, r.Scope, r.Kind, r.Error, r.Message, r.TraceState,
-		r.Attributes, *r.Resource, id(r.TraceID), id(r.SpanID), id(r.ParentID), r.Start, r.End, r.Body, r.Severity)
+	return fmt.Sprintf("%q %q %d %d %q %q %v %v %s %s %s %d %d", r.Name, r.Scope, r.Kind, r.Status, r.Message, r.TraceState,
+		r.Fields, *r.Resource, id(r.TraceID), id(r.SpanID), id(r.ParentID), r.Start, r.End)
 }
 
 func compare(t *testing.T, read func([]byte, func(*otlp.Record)) error, request []byte, want []string) {
@@ -112,9 +112,9 @@ func FuzzSpansAgainstPdata(f *testing.F) {
 					}
 					traceID, spanID, parentID := s.TraceID(), s.SpanID(), s.ParentSpanID()
 					want = append(want, describe(&otlp.Record{
-						Span: emitter.Span{
-							Name: s.Name(), Scope: scope.Scope().Name(), Kind: emitter.Kind(s.Kind()), Attributes: attributes(maps...),
-							Error: s.Status().Code() == ptrace.StatusCodeError, Message: s.Status().Message(), Resource: new(attributes(resource.Resource().Attributes())),
+						Record: record.Record{
+							Name: s.Name(), Scope: scope.Scope().Name(), Kind: record.Kind(max(0, s.Kind())), Fields: attributes(maps...),
+							Status: record.Status(max(0, s.Status().Code())), Message: s.Status().Message(), Resource: new(attributes(resource.Resource().Attributes())),
 						},
 						TraceID: traceID[:], SpanID: spanID[:], ParentID: parentID[:], TraceState: s.TraceState().AsRaw(),
 						Start: uint64(s.StartTimestamp()), End: uint64(s.EndTimestamp()),
@@ -154,9 +154,11 @@ func FuzzLogsAgainstPdata(f *testing.F) {
 				for _, l := range scope.LogRecords().All() {
 					traceID, spanID := l.TraceID(), l.SpanID()
 					want = append(want, describe(&otlp.Record{
-						Span:    emitter.Span{Scope: scope.Scope().Name(), Attributes: attributes(l.Attributes()), Resource: new(attributes(resource.Resource().Attributes()))},
+						Record: record.Record{
+							Name: l.EventName(), Scope: scope.Scope().Name(), Kind: record.Line, Status: otlp.StatusOf(int32(l.SeverityNumber())), Message: text(l.Body()),
+							Fields: attributes(l.Attributes()), Resource: new(attributes(resource.Resource().Attributes())),
+						},
 						TraceID: traceID[:], SpanID: spanID[:], End: uint64(cmp.Or(l.Timestamp(), l.ObservedTimestamp())),
-						Body: text(l.Body()), Severity: int(l.SeverityNumber()),
 					}))
 				}
 			}

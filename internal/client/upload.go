@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ import (
 	"github.com/mcp-faultline/faultline/ingest/event"
 	"github.com/mcp-faultline/faultline/ingest/jsonstream"
 	"github.com/mcp-faultline/faultline/ingest/otlp"
+	"github.com/mcp-faultline/faultline/ingest/record"
 )
 
 // A Target takes requests: a Receiver's Accept, or a Client's.
@@ -33,14 +35,17 @@ type Uploader struct {
 	// Progress, if set, is called after each request.
 	Progress func()
 
-	Accepted, Ignored, Rejected int
+	Accepted, Ignored, Rejected, Unread, Zoneless int
 }
+
+// Items is how many have been read.
+func (u *Uploader) Items() int { return u.Accepted + u.Unread + u.Ignored + u.Rejected }
 
 // pieceBytes is how much of a file goes into one request.
 const pieceBytes = 1 << 20
 
 // File sends the file at path, or standard input for "-". Protobuf and gzip are
-// known by the name's ending; everything else is JSON.
+// known by the name's ending; the form of anything else by its content.
 func (u *Uploader) File(ctx context.Context, path string) error {
 	var source io.Reader = os.Stdin
 	if path != "-" {
@@ -58,10 +63,11 @@ func (u *Uploader) File(ctx context.Context, path string) error {
 	}
 	if err == nil {
 		f := &file{Uploader: u, path: path, occurrences: map[uint64]uint32{}}
+		f.absolute, _ = filepath.Abs(path) // Without a working directory, it could not have been opened.
 		if slices.Contains([]string{".pb", ".binpb", ".protobuf", ".bin"}, filepath.Ext(name)) {
 			err = f.sendProtobuf(ctx, source)
 		} else {
-			err = f.sendJSON(ctx, source)
+			err = f.sendRecords(ctx, source)
 		}
 	}
 	if err != nil {
@@ -72,8 +78,8 @@ func (u *Uploader) File(ctx context.Context, path string) error {
 
 type file struct {
 	*Uploader
-	path        string
-	occurrences map[uint64]uint32
+	path, absolute string
+	occurrences    map[uint64]uint32
 	// The piece being gathered, and the line on which each of its items started.
 	piece ingest.Request
 	lines []int
@@ -94,8 +100,8 @@ func (f *file) sendProtobuf(ctx context.Context, source io.Reader) error {
 	return f.flush(ctx)
 }
 
-func (f *file) sendJSON(ctx context.Context, source io.Reader) error {
-	for items := jsonstream.NewReader(source); ; {
+func (f *file) sendRecords(ctx context.Context, source io.Reader) error {
+	for items := record.NewStream(source); ; {
 		item, err := items.Next()
 		if err != nil {
 			if errors.Is(err, io.EOF) {
@@ -128,14 +134,21 @@ func (f *file) sendJSON(ctx context.Context, source io.Reader) error {
 	}
 }
 
+// someTime matches a time of day, or a Unix time under a key that says so.
+var someTime = regexp.MustCompile(`\d\d:\d\d:\d\d|(?i:time\w*|ts|at|date)\\?":\\?"?\d[\d.e]{8}`)
+
 // maxOccurrences bounds the memory that a file takes.
 const maxOccurrences = 500_000
 
 // deriveID names a record by its content and by how often that has occurred, so
 // that sending a file again, in any order or layout, adds nothing. Once too many
 // different records have gone by, a new one's place in the file stands in for that.
+// Without a time, equal records in two files are two calls, so the file's path counts too.
 func (f *file) deriveID(item jsonstream.Item) string {
 	canonical := gjson.GetBytes(item.JSON, `@pretty:{"sortKeys":true}|@ugly`).Raw
+	if !someTime.MatchString(canonical) {
+		canonical += f.absolute
+	}
 	sum := xxhash.Sum64String(canonical)
 	if f.occurrences[sum] == 0 && len(f.occurrences) >= maxOccurrences {
 		return fmt.Sprintf("%016x@%d", sum, item.Number)
@@ -164,6 +177,7 @@ func (f *file) flush(ctx context.Context) error {
 		return err
 	}
 	f.Accepted, f.Ignored = f.Accepted+result.Accepted, f.Ignored+result.Ignored
+	f.Unread, f.Zoneless = f.Unread+result.Unread, f.Zoneless+result.Zoneless
 	for _, e := range result.Errors {
 		line := lines[0]
 		if piece.Format == ingest.Events {

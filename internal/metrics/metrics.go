@@ -17,7 +17,7 @@ import (
 
 // Metrics are one process's instruments.
 type Metrics struct {
-	Received, Refused, Dropped, RefusedRequests, Stored, DeadLetters Counter
+	Received, Refused, Dropped, Unread, RefusedRequests, Stored, DeadLetters Counter
 	// Handler serves /metrics.
 	Handler http.Handler
 
@@ -59,6 +59,7 @@ func New() (*Metrics, error) {
 	m.Received = counter("received", "signal", "Spans, log records and events in requests that were acknowledged.")
 	m.Refused = counter("refused", "reason", "Items that were refused, with their sender told why.")
 	m.Dropped = counter("dropped", "reason", "Items that were sound but of no use.")
+	m.Unread = counter("unread", "source", "Records that looked like tool calls and were not understood.")
 	m.RefusedRequests = counter("refused_requests", "reason", "Requests that were refused whole.")
 	m.Stored = counter("stored", "table", "Observations written to ClickHouse, resends included.")
 	m.DeadLetters = counter("dead_letters", "reason", "Messages and events that could not be stored.")

@@ -20,6 +20,8 @@ type Labels struct {
 	Weight float64
 	Names
 	ServerFrom ServerFrom
+	// Keys names the keys of a record that is Unread or Tentative, and Profile is the configuration that would count it.
+	Keys, Profile string
 }
 
 // A Signal is the form in which an observation arrived.
@@ -45,7 +47,7 @@ const (
 )
 
 // Traits qualify an observation. The bits are stored.
-type Traits uint16
+type Traits uint32
 
 // The traits.
 const (
@@ -69,6 +71,22 @@ const (
 	// Joins means that the span only links two hops, and is no call without them.
 	// It does not know their method.
 	Joins
+	// Unproven means that the reporter counts as Blind until it has shown a tool error.
+	Unproven
+	// ToolError means that the failure is one that a Blind reporter would have missed.
+	ToolError
+	// Tentative means that an agent ran a tool, and only another hop can tell that it was over MCP.
+	Tentative
+	// Unread marks a Detail that looked like a tool call and was not understood.
+	Unread
+	// Echo means that another span of the same process counts the call, perhaps in another trace.
+	Echo
+	// OfTask means that the observation is filed under a task's id, with how that task ended.
+	OfTask
+	// Deferred means that the call only made a task, and is counted under that.
+	Deferred
+	// MayOmit means that nothing is known of this log, so it may hold only failures, as events may.
+	MayOmit
 )
 
 // Has reports whether any of the given traits is set.
@@ -110,6 +128,9 @@ func (l *Labels) String() string {
 			fields = append(fields, d.Name+"="+name)
 		}
 	}
+	if l.Keys != "" {
+		fields = append(fields, "keys="+l.Keys, "profile="+l.Profile)
+	}
 	return strings.Join(fields, "\t")
 }
 
@@ -135,8 +156,13 @@ func ParseLabels(s string) (*Labels, error) {
 	}
 	for _, field := range f[namedAt:] {
 		dimension, name, _ := strings.Cut(field, "=")
-		if d := DimensionNamed(dimension); d != nil {
+		switch d := DimensionNamed(dimension); {
+		case d != nil:
 			*d.Of(&l.Names) = name
+		case dimension == "keys":
+			l.Keys = name
+		case dimension == "profile":
+			l.Profile = name
 		}
 	}
 	return l, nil
@@ -145,7 +171,15 @@ func ParseLabels(s string) (*Labels, error) {
 // MayOmitSuccesses reports whether only the source's history can tell if it
 // reports successes too.
 func (l *Labels) MayOmitSuccesses() bool {
-	return l.Signal == Event && !l.Traits.Has(FailuresOnly|Complete)
+	return (l.Signal == Event || l.Traits.Has(MayOmit)) && !l.Traits.Has(FailuresOnly|Complete)
+}
+
+// Voice names who must show a tool error to end being Unproven: one emitter, on one side of one source.
+func (l *Labels) Voice() string {
+	if l.Traits.Has(Outbound) {
+		return l.Source + " " + l.Emitter + " out"
+	}
+	return l.Source + " " + l.Emitter + " in"
 }
 
 // Service returns a source's name without that of its ingest token.

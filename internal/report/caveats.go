@@ -8,6 +8,14 @@ import (
 // caveats are the reasons not to take the figures at face value.
 func (w writer) caveats() (caveats []phrase) {
 	add := func(parts ...any) { caveats = append(caveats, say(parts...)) }
+	unread := slices.DeleteFunc(slices.Clone(w.Sources), func(s Source) bool { return s.Unread == 0 })
+	for _, s := range unread[:min(len(unread), maxNamed)] {
+		add("Source ", named(s.Name), " sent ", count(s.Unread, "record that looks like a tool call and is", "records that look like tool calls and are"),
+			" in no figure here, with the keys ", named(s.UnreadKeys), ". If they are MCP calls, start from this configuration: ", named(s.UnreadProfile))
+	}
+	if len(unread) > maxNamed {
+		add(count(int64(len(unread)-maxNamed), "more source", "more sources"), " sent records that were not understood.")
+	}
 	if w.BlindCalls > 0 {
 		add("The telemetry cannot see tool errors in ", count(w.BlindCalls, "call", "calls"), " counted as successful, so there may be more failures.")
 		byFix := map[string][]string{}

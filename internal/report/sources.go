@@ -29,6 +29,11 @@ type Source struct {
 	BlindCalls      int64    `json:"blind_calls"`
 	// Fix says how to see the tool errors of the blind calls.
 	Fix string `json:"fix,omitempty"`
+	// Unread counts the records that looked like tool calls and are in no figure. UnreadKeys
+	// names their keys, and UnreadProfile is the configuration to start from.
+	Unread        int64  `json:"unread,omitempty"`
+	UnreadKeys    string `json:"unread_keys,omitempty"`
+	UnreadProfile string `json:"unread_profile,omitempty"`
 	// Changes are the ways in which its telemetry differs from the period before.
 	Changes []SourceChange `json:"changes,omitempty"`
 }
@@ -51,6 +56,9 @@ type sourceRow struct {
 	NoEvidence   uint64  `ch:"without_evidence"`
 	Blind        uint64  `ch:"blind_calls"`
 	FailuresOnly bool    `ch:"only_failures"`
+	Unread       uint64  `ch:"not_read"`
+	Keys         string  `ch:"their_keys"`
+	Profile      string  `ch:"their_profile"`
 }
 
 // isNarrow reports whether some filter picks among a source's calls, which the view sources cannot do.
@@ -68,7 +76,8 @@ func querySources(ctx context.Context, conn driver.Conn, scope query.Scope) (row
 	sources := fmt.Sprintf("sources(%s, step = 0) WHERE %s", scope.Range(), own.Where())
 	sql := `
 		SELECT source, emitter, signal, sum(seen) AS observed, sum(weight) AS weighted, sum(failures) AS failed,
-			sum(no_evidence) AS without_evidence, sum(blind) AS blind_calls, toBool(min(failures_only)) AS only_failures
+			sum(no_evidence) AS without_evidence, sum(blind) AS blind_calls, toBool(minIf(failures_only, seen > 0)) AS only_failures,
+			sum(unread) AS not_read, toString(argMax(unread_keys, unread)) AS their_keys, toString(argMax(unread_profile, unread)) AS their_profile
 		FROM ` + sources + ` GROUP BY source, emitter, signal`
 	if isNarrow(scope.Names) {
 		sql = `
@@ -97,12 +106,13 @@ func compareSources(now, before []sourceRow) []Source {
 		s := Source{
 			Name: row.Name, Emitter: row.Emitter, Signal: row.Signal, Calls: int64(row.Seen), Failures: int64(row.Failures),
 			SampleRate: new(row.sampleRate()), FailuresOnly: row.FailuresOnly, BlindCalls: int64(row.Blind),
+			Unread: int64(row.Unread), UnreadKeys: row.Keys, UnreadProfile: row.Profile,
 		}
 		if row.Failures > 0 {
 			s.NoEvidenceShare = new(float64(row.NoEvidence) / float64(row.Failures))
 		}
 		if row.Blind > 0 {
-			s.Fix = fixes[row.Emitter]
+			s.Fix = cmp.Or(fixes[row.Emitter], fixes[emitter.General])
 		}
 		id := identity{row.Name, row.Emitter, row.Signal}
 		if then, ok := earlier[id]; ok {
@@ -131,7 +141,9 @@ const (
 	minShareChange   = 0.1
 )
 
-func (s sourceRow) sampleRate() float64 { return float64(s.Seen) / max(s.Weight, float64(s.Seen)) }
+func (s sourceRow) sampleRate() float64 {
+	return float64(max(s.Seen, 1)) / max(s.Weight, float64(s.Seen), 1)
+}
 
 func (s sourceRow) changesSince(then sourceRow) (changes []SourceChange) {
 	if now, before := s.sampleRate(), then.sampleRate(); max(now/before, before/now) >= minSamplingRatio {

@@ -98,7 +98,8 @@ func queryTallies(ctx context.Context, conn driver.Conn, scope query.Scope, by s
 // extent returns the time that the store's calls span. Both ends are zero if it has none.
 func extent(ctx context.Context, conn driver.Conn) (since, until time.Time, err error) {
 	var rows uint64
-	err = conn.QueryRow(ctx, "SELECT count(), min(time), max(time) + 5 FROM "+query.Scope{Method: "all"}.Calls(5)).Scan(&rows, &since, &until)
+	// Each call is under its source, and so is each record that was not understood.
+	err = conn.QueryRow(ctx, "SELECT count(), min(time), max(time) + 5 FROM sources("+query.Scope{}.Range()+", step = 5) WHERE seen > uncounted OR unread > 0").Scan(&rows, &since, &until)
 	if rows == 0 {
 		return time.Time{}, time.Time{}, err
 	}

@@ -91,7 +91,7 @@ func collect(t testing.TB) *collector {
 		_ = otlp.Spans(body, func(record *otlp.Record) {
 			s := seen{Span: spans.At(next)}
 			next++
-			new(emitter.Mapping).Read(&record.Span, &s.Report)
+			emitter.NewReader(&emitter.Config{}).Read(&record.Record, &s.Report)
 			e := s.Evidence
 			e.Server, e.Tool, e.Method = s.Server, s.Tool, s.Method
 			s.Verdict = classifier.Classify(e)

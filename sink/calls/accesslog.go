@@ -18,19 +18,23 @@ func IsLine(o *observation.Observation) bool {
 }
 
 // SameGateway reports whether a span and a line come from one gateway and are
-// about one tool. An access log rarely gives the name that its spans go by.
+// about one tool, which a line may not name. An access log rarely gives the name that its spans go by.
 func SameGateway(span, line *observation.Labels) bool {
 	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
-	if span.Method != line.Method || span.Tool != line.Tool || !agree(span.Environment, line.Environment) {
+	if span.Method != line.Method || span.Tool != line.Tool && line.Tool != "" || !agree(span.Environment, line.Environment) {
 		return false
 	}
 	if span.ServerFrom == observation.FromRoute && !agree(span.Server, line.Server) {
 		return false
 	}
-	if line.Signal == observation.Event {
-		return span.Source == line.Source
+	if line.Signal == observation.Event || line.Traits.Has(observation.MayOmit) {
+		return span.Source == line.Source && (span.Tool == line.Tool || line.Signal != observation.Event)
 	}
 	namedByService := span.Gateway == observation.Service(span.Source)
+	// An agent's events and its spans have different profiles.
+	if line.Role == observation.Client {
+		return span.Source == line.Source
+	}
 	return span.Emitter == line.Emitter && (namedByService || line.Gateway == line.Emitter || span.Gateway == line.Gateway)
 }
 

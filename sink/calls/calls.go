@@ -47,8 +47,13 @@ type Call struct {
 	EventSource string
 	// Blind is true if no hop would have seen a tool error.
 	Blind bool
+	// Unproven is true if the only hops that might have seen one have yet to show that they can.
+	Unproven bool
+	// Unread is true of a record that looked like a tool call, and that nothing shows to be one over MCP.
+	Unread bool
 	// Absorbed is true if the call knows more than its own hops say.
 	Absorbed bool
+	absorbed []*observation.Observation
 
 	// Cause is nil for a success.
 	Cause *Cause
@@ -85,13 +90,20 @@ func (a *Assembler) Assemble(trace []observation.Observation) []Call {
 	if len(a.nodes) > 1 {
 		a.link()
 		a.pair()
+		a.splitFanOuts()
 		a.attachDetails()
 	}
 	for i := range a.nodes {
-		if n := &a.nodes[i]; n.outer == nil && !n.isDetail() {
+		switch n := &a.nodes[i]; {
+		case n.Labels.Traits.Has(observation.Unread) && (n.parent == nil || n.parent.isDetail()):
+			a.calls = append(a.calls, Call{Root: n.Observation, Reporter: n.Observation, Hops: n.all[:1], Members: n.all, Unread: true})
+		case n.outer == nil && !n.isDetail():
 			a.calls = append(a.calls, Call{})
 			a.describe(&a.calls[len(a.calls)-1], n)
 		}
+	}
+	if len(a.calls) > 1 {
+		a.hearOneVoice()
 	}
 	return a.calls
 }
@@ -108,6 +120,8 @@ type node struct {
 	inner         []*node
 	// paired means that only time ties the node to outer.
 	paired bool
+	// sender is the hop that passed the request on to this server and to others.
+	sender *node
 }
 
 func (n *node) isDetail() bool { return n.Labels.Role == observation.Detail }
@@ -129,6 +143,9 @@ func (a *Assembler) group(trace []observation.Observation) {
 		for size < len(rest) && sameNode(rest[0], rest[size]) {
 			size++
 		}
+		if size > 1 {
+			size = keepOneTool(rest[:size])
+		}
 		a.nodes = append(a.nodes, node{Observation: rest[0], all: rest[:size], method: rest[0].Labels.Method, tool: rest[0].Labels.Tool})
 		rest = rest[size:]
 	}
@@ -142,6 +159,8 @@ func compareObservations(a, b *observation.Observation) int {
 	standing := func(o *observation.Observation) int {
 		switch {
 		case o.Labels.Role == observation.Detail:
+			return 3
+		case o.Labels.Traits.Has(observation.OfTask) && o.Failed():
 			return 2
 		case o.Labels.Signal != observation.Span:
 			return 1
@@ -153,14 +172,33 @@ func compareObservations(a, b *observation.Observation) int {
 }
 
 func sameNode(first, o *observation.Observation) bool {
-	if !near(first, o) {
-		return false
+	return near(first, o) && first.Span == o.Span && (o.Span != 0 || first.Origin == o.Origin)
+}
+
+// keepOneTool returns how many of the observations that name one span are about one call, and moves those
+// to the front. Events about different tools may all name a span of the agent's, and are then a call each.
+func keepOneTool(all []*observation.Observation) int {
+	var tool string
+	several := false
+	for _, o := range all {
+		if o.Labels.Signal == observation.Span || o.Labels.Tool == "" {
+			continue
+		}
+		several = several || tool != "" && tool != o.Labels.Tool
+		tool = cmp.Or(tool, o.Labels.Tool)
 	}
-	if first.Span != o.Span || o.Span == 0 {
-		return first.Span == o.Span && first.Origin == o.Origin
+	if !several {
+		return len(all)
 	}
-	// Events about different tools may all name one span of the agent's.
-	return first.Labels.Signal == observation.Span || o.Labels.Role == observation.Detail || first.Labels.Tool == "" || first.Labels.Tool == o.Labels.Tool
+	tool = cmp.Or(all[0].Labels.Tool, tool)
+	apart := func(o *observation.Observation) bool {
+		l := o.Labels
+		return l.Signal != observation.Span && !sameTool(tool, l.Tool, l.Server) && !sameTool(l.Tool, tool, all[0].Labels.Server)
+	}
+	kept := slices.DeleteFunc(slices.Clone(all), apart)
+	others := slices.DeleteFunc(slices.Clone(all), func(o *observation.Observation) bool { return !apart(o) })
+	copy(all[copy(all, kept):], others)
+	return len(kept)
 }
 
 func near(a, b *observation.Observation) bool {

@@ -22,9 +22,9 @@ func (a *Assembler) decide(c *Call) *Cause {
 	best := outermostEnding(causes)
 	if best == nil {
 		best = &causes[0]
-		// Of equals the innermost, and of a gateway's attempts the last.
+		// Of equals one with a message, then the innermost, and of a gateway's attempts the last.
 		for i := range causes {
-			if causes[i].specificity() >= best.specificity() {
+			if cmp.Or(cmp.Compare(causes[i].specificity(), best.specificity()), cmp.Compare(min(len(causes[i].Message), 1), min(len(best.Message), 1))) >= 0 {
 				best = &causes[i]
 			}
 		}
@@ -114,7 +114,9 @@ func (c *Cause) complete(other *Cause) {
 
 // Absorb adds the evidence of the same call as another signal saw it.
 func (c *Call) Absorb(other *Call) {
+	sighted := !c.Blind && !c.Unproven || !other.Blind && !other.Unproven
 	c.Absorbed, c.Blind = true, c.Blind && other.Blind
+	c.Unproven, c.absorbed = !sighted && !c.Blind, other.Hops
 	c.Complete(&other.Names)
 	c.Caller = cmp.Or(c.Caller, other.Caller)
 	if other.Cause != nil && (c.Cause == nil || other.Cause.specificity() >= c.Cause.specificity()) {

@@ -26,6 +26,10 @@ func (a *Assembler) describe(c *Call, root *node) {
 	a.listMembers(root)
 	c.Members = a.listed[hopsEnd:len(a.listed):len(a.listed)]
 	c.name()
+	for sender := root.sender; sender != nil; sender = sender.outer {
+		c.Complete(&sender.Labels.Names)
+		c.Caller = cmp.Or(c.Caller, sender.Caller)
+	}
 	c.weigh()
 	if slices.ContainsFunc(a.witness, func(w witness) bool { return w.Labels.Role != observation.Detail }) {
 		c.Cause = a.decide(c)
@@ -65,7 +69,7 @@ func (a *Assembler) listMembers(n *node) {
 // clearedBy reports whether a sibling is a later attempt that succeeded. A gateway's
 // span beside the server's is the same attempt, whatever their clocks say.
 func (n *node) clearedBy(sibling *node) bool {
-	if sibling.isDetail() || sibling.paired || n.paired || sibling.Start <= n.Start || sibling.Start < n.End()-min(clockJitter, n.Duration/2) {
+	if sibling.isDetail() || sibling.Labels.Traits.Has(observation.Joins) || sibling.paired || n.paired || sibling.Start <= n.Start || sibling.Start < n.End()-min(clockJitter, n.Duration/2) {
 		return false
 	}
 	alike := n.reporter() == sibling.reporter() || n.Labels.Role == sibling.Labels.Role && n.Labels.Emitter == sibling.Labels.Emitter
@@ -82,19 +86,29 @@ func (n *node) sawFailure() bool {
 func (c *Call) name() {
 	c.Reporter, c.Names, c.Caller = c.Root, c.Root.Labels.Names, c.Root.Caller
 	serverFrom, toolFromGateway := c.Root.Labels.ServerFrom, c.Root.Labels.Role == observation.Gateway && c.Tool != ""
-	for _, hop := range c.Hops[1:] {
+	for i, hop := range c.Hops[1:] {
 		l := hop.Labels
+		// A gateway that takes a prefix off a tool's name has routed by it.
+		if l.Traits.Has(observation.Forwards) && (c.Server == "" || serverFrom < observation.FromRoute) {
+			if prefix := prefixOf(c.Hops[i].Labels.Tool, l.Tool); prefix != "" {
+				c.Server, serverFrom = prefix, observation.FromName
+			}
+		}
 		if c.Gateway == "" && l.Gateway != "" {
 			c.Gateway, c.Reporter = l.Gateway, hop
 		}
-		if l.Server != "" && (c.Server == "" || l.ServerFrom >= serverFrom) {
+		// A span that only joins may be on either side.
+		ofCaller := l.Traits.Has(observation.Joins) && l.Source == c.Root.Labels.Source
+		if l.Server != "" && !ofCaller && (c.Server == "" || l.ServerFrom >= serverFrom) {
 			c.Server, serverFrom = l.Server, l.ServerFrom
 		}
 		// The gateway's name for a tool is there even when the server is down.
 		if l.Tool != "" && (!toolFromGateway || strings.HasSuffix(c.Tool, "__"+l.Tool)) {
 			c.Tool, toolFromGateway = l.Tool, l.Role == observation.Gateway
 		}
+		server := c.Server
 		c.Complete(&l.Names)
+		c.Server = server
 		if c.Caller == "" || observation.IsSession(c.Caller) && hop.Caller != "" && !observation.IsSession(hop.Caller) {
 			c.Caller = hop.Caller
 		}
@@ -102,15 +116,17 @@ func (c *Call) name() {
 }
 
 func (c *Call) weigh() {
-	c.Blind = true
-	var spans, lines, spansUncounted, linesUncounted bool
+	var spans, lines, spansUncounted, linesUncounted, sighted, overMCP bool
+	var all observation.Traits
 	for _, hop := range c.Hops {
 		l := hop.Labels
 		isSpan, uncounted := l.Signal == observation.Span, l.Traits.Has(observation.Uncounted)
 		if l.Traits.Has(observation.Joins) {
 			continue
 		}
-		c.Blind = c.Blind && l.Traits.Has(observation.Blind)
+		all |= l.Traits
+		sighted = sighted || !l.Traits.Has(observation.Blind|observation.Unproven)
+		overMCP = overMCP || !l.Traits.Has(observation.Tentative)
 		if uncounted {
 			spansUncounted, linesUncounted = spansUncounted || isSpan, linesUncounted || !isSpan
 			continue
@@ -126,6 +142,12 @@ func (c *Call) weigh() {
 	}
 	// Through a gateway, a call counts only if the gateway's counting signal has it.
 	c.Counted = (spans || lines) && (lines || !spansUncounted) && (spans || !linesUncounted)
+	c.Unproven = !sighted && all.Has(observation.Unproven)
+	c.Blind = !sighted && !c.Unproven
+	c.Unread = !overMCP && all.Has(observation.Tentative)
+	if c.Unread || all.Has(observation.Deferred) || all.Has(observation.Echo) && c.onlyEchoes() {
+		c.Counted = false
+	}
 }
 
 // smallest treats zero as not yet set.

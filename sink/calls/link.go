@@ -16,7 +16,7 @@ func (a *Assembler) link() {
 	for i := range a.nodes {
 		n := &a.nodes[i]
 		at, found := slices.BinarySearchFunc(a.nodes, n.Parent, func(n node, span uint64) int { return cmp.Compare(n.Span, span) })
-		if found && n.Parent != 0 && near(n.Observation, a.nodes[at].Observation) && !descends(&a.nodes[at], n) {
+		if found && n.Parent != 0 && near(n.Observation, a.nodes[at].Observation) && !descends(&a.nodes[at], n) && !isStray(n, &a.nodes[at]) {
 			n.parent = &a.nodes[at]
 		}
 	}
@@ -36,6 +36,13 @@ func (a *Assembler) link() {
 	}
 }
 
+// isStray reports whether a process's outgoing span names a parent of its own that had ended. A connection
+// that outlives a request keeps that request's context.
+func isStray(n, parent *node) bool {
+	return n.Start > parent.End()+clockJitter && parent.Duration != observation.NoDuration && n.Labels.Source == parent.Labels.Source &&
+		n.Labels.Traits.Has(observation.Outbound) && !parent.Labels.Traits.Has(observation.Outbound) && !n.isDetail()
+}
+
 // descends reports whether n is, or may be, at or below ancestor.
 func descends(n, ancestor *node) bool {
 	for depth := 0; n != nil; n, depth = n.parent, depth+1 {
@@ -51,14 +58,30 @@ func continues(outer, inner *node) bool {
 	if !sameMethod(outer, inner) {
 		return false
 	}
-	if inner.method == "" && outer.Labels.Role == observation.Server {
+	if inner.method == "" && outer.Labels.Role == observation.Server && !inner.Labels.Traits.Has(observation.Joins) {
 		return false // Some request of the tool's own was refused, which the tool may have survived.
 	}
 	if inner.Labels.Traits.Has(observation.Forwards) && inner.Labels.Source == outer.Labels.Source {
 		return true
 	}
-	return sameTool(outer.tool, inner.tool, inner.Labels.Server) || sameTool(inner.tool, outer.tool, outer.Labels.Server)
+	if sameTool(outer.tool, inner.tool, inner.Labels.Server) || sameTool(inner.tool, outer.tool, outer.Labels.Server) {
+		return true
+	}
+	// Within one process, an agent or a gateway takes off the prefix that it put on. A server's tool may be calling another.
+	prefix := prefixOf(outer.tool, inner.tool)
+	return prefix != "" && inner.Labels.Source == outer.Labels.Source && (outer.Labels.Role != observation.Server || outer.tool[len(prefix)] != '_')
 }
+
+// prefixOf returns what stands before tool and a separator in long. Some gateways turn underscores into dashes.
+func prefixOf(long, tool string) string {
+	at := len(long) - len(tool)
+	if tool == "" || at < 2 || !strings.Contains(separators, long[at-1:at]) || long[at:] != tool && long[at:] != strings.ReplaceAll(tool, "_", "-") {
+		return ""
+	}
+	return strings.TrimRight(long[:at], separators)
+}
+
+const separators = "_-./:"
 
 func sameMethod(a, b *node) bool { return a.method == b.method || a.method == "" || b.method == "" }
 
@@ -73,7 +96,7 @@ func sameTool(long, tool, server string) bool {
 		return true
 	}
 	separator, ok := strings.CutPrefix(prefix, server)
-	return ok && server != "" && len(separator) == 1 && strings.Contains("_-./:", separator)
+	return ok && server != "" && len(separator) == 1 && strings.Contains(separators, separator)
 }
 
 // attachDetails gives each piece of evidence to the hop that it is about.
@@ -81,7 +104,7 @@ func (a *Assembler) attachDetails() {
 	var hops []*node
 	for i := range a.nodes {
 		detail := &a.nodes[i]
-		if !detail.isDetail() {
+		if !detail.isDetail() || !detail.failed() {
 			continue
 		}
 		top := detail
@@ -137,9 +160,11 @@ func (a *Assembler) hopsByStart() []*node {
 	return hops
 }
 
+// eachWay is how many hops startingNear takes on either side.
+const eachWay = 256
+
 // startingNear bounds a search by time, so that a huge trace costs no more for each span.
 func startingNear(hops []*node, start int64) []*node {
-	const eachWay = 256
 	at, _ := slices.BinarySearchFunc(hops, start, func(n *node, start int64) int { return cmp.Compare(n.Start, start) })
 	return hops[max(0, at-eachWay):min(len(hops), at+eachWay)]
 }

@@ -45,6 +45,9 @@ func (a *Assembler) pair() {
 	hops := a.hopsByStart()
 	for _, group := range slices.SortedFunc(maps.Values(parts), outermostFirst) {
 		m := matching{places: map[*node][]*node{}, taken: map[*node]placement{}}
+		if len(group) > eachWay/4 {
+			group = m.sweep(group, hops)
+		}
 		// Leeway is only for the parts that nothing truly holds.
 		for _, fits := range []func(outer, inner *node) bool{holds, nearlyHolds} {
 			for _, part := range group {
@@ -113,6 +116,10 @@ func abs(n int64) int64 { return max(n, -n) }
 func mayAdopt(hop, part *node) bool {
 	backwards := part.Labels.Role == observation.Client && hop.Labels.Role != observation.Client && part.Labels.Source != hop.Labels.Source
 	if backwards || (part.Labels.Traits | hop.Labels.Traits).Has(observation.Untimed) {
+		return false
+	}
+	// Two servers that a gateway asked at the same time.
+	if h, p := hop.Labels, part.Labels; h.Role == observation.Server && p.Role == h.Role && h.Emitter == p.Emitter && h.ServerFrom >= observation.FromName && p.ServerFrom == h.ServerFrom && h.Server != p.Server {
 		return false
 	}
 	root := hop.root()

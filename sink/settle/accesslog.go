@@ -44,7 +44,7 @@ func (p *pass) findAccessLogs(ctx context.Context, buckets []bucket) error {
 	)
 	err := p.store.Each(ctx, `
 		SELECT toUInt32(bucket), labels, min(offset), max(offset),
-			toBool(splitByChar('\t', labels)[1] GLOBAL IN (SELECT source FROM complete_sources))
+			toBool((splitByChar('\t', labels)[1], toDate(bucket)) GLOBAL IN rated_days)
 		FROM observations WHERE bucket IN `+sink.List(slices.Compact(slices.Sorted(slices.Values(around))))+`
 			AND (span = 0 OR splitByChar('\t', labels)[3] = 'span')
 		GROUP BY bucket, labels`,
@@ -71,6 +71,7 @@ func (p *pass) findAccessLogs(ctx context.Context, buckets []bucket) error {
 	for _, l := range spans {
 		spansByTool[l.Tool] = append(spansByTool[l.Tool], l)
 	}
+	spansByTool[""] = spans // Some logs name no tool.
 	for key, lines := range p.log.logged {
 		for _, line := range lines {
 			if _, known := p.log.doubled[line]; !known {
@@ -83,7 +84,7 @@ func (p *pass) findAccessLogs(ctx context.Context, buckets []bucket) error {
 
 // holdIfLogged keeps a call back until the pass has seen both signals.
 func (p *pass) holdIfLogged(c *calls.Call) bool {
-	if len(p.log.logged) == 0 {
+	if len(p.log.logged) == 0 || c.Unread {
 		return false
 	}
 	if calls.IsLine(c.Root) && p.log.doubled[c.Root.Labels] {
@@ -92,7 +93,10 @@ func (p *pass) holdIfLogged(c *calls.Call) bool {
 	}
 	for i, hop := range c.Hops {
 		sameGateway := func(line *observation.Labels) bool { return calls.SameGateway(hop.Labels, line) }
-		if hop.Labels.Signal != observation.Span || !slices.ContainsFunc(p.log.logged[loggedTool{hop.Bucket(), hop.Labels.Tool}], sameGateway) {
+		logs := func(tool string) bool {
+			return slices.ContainsFunc(p.log.logged[loggedTool{hop.Bucket(), tool}], sameGateway)
+		}
+		if hop.Labels.Signal != observation.Span || !logs(hop.Labels.Tool) && !logs("") {
 			continue
 		}
 		// This call's own line had the ids, and is already part of it.

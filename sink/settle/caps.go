@@ -83,6 +83,9 @@ func (t *tally) fold(d dimension, kept map[string]uint64) {
 	for key, n := range t.calls {
 		if name := key.name(d); kept[*name] == 0 {
 			*name = Other
+			if d.Name == observation.Source.Name {
+				key.foldSource()
+			}
 		}
 		if folded[key] == nil {
 			folded[key] = &counts{}
@@ -90,4 +93,39 @@ func (t *tally) fold(d dimension, kept map[string]uint64) {
 		folded[key].merge(n)
 	}
 	t.calls = folded
+}
+
+// foldSource takes the source's name out of the other columns that hold it. The calls then stay unproven.
+func (s *series) foldSource() {
+	for _, name := range []*string{&s.eventSource, &s.awaits} {
+		if *name != "" {
+			*name = Other
+		}
+	}
+}
+
+// maxSourceRows leaves each source room for a few emitters, environments and sets of unread keys.
+var maxSourceRows = 4 * observation.Source.Cap
+
+// capSources folds all but the busiest sources into Other, and likewise the rows of those that are left.
+func (t *tally) capSources() {
+	if len(t.sources) <= observation.Source.Cap {
+		return
+	}
+	// Junk never succeeds.
+	rank := func(s *sourceCounts) uint64 { return min(s.seen-s.failures, 1)<<62 + s.seen + s.unread }
+	rows := slices.SortedFunc(maps.Keys(t.sources), func(a, b sourceKey) int {
+		return cmp.Or(cmp.Compare(rank(t.sources[b]), rank(t.sources[a])), cmp.Compare(a.source, b.source), cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)))
+	})
+	all, kept := t.sources, map[string]bool{}
+	t.sources = map[sourceKey]*sourceCounts{}
+	for _, key := range rows {
+		n := all[key]
+		if len(t.sources) < maxSourceRows && (kept[key.source] || len(kept) < observation.Source.Cap) {
+			kept[key.source] = true
+		} else {
+			key = sourceKey{source: Other, emitter: key.emitter, signal: key.signal, rating: key.rating}
+		}
+		t.source(key).merge(n)
+	}
 }

@@ -21,6 +21,7 @@ func (r *round) commit(ctx context.Context) error {
 		if err := r.capNames(ctx, b, t); err != nil {
 			return err
 		}
+		t.capSources()
 		for key, n := range t.calls {
 			callRows = append(callRows, callRow{b, key, n})
 		}
@@ -57,6 +58,7 @@ func (r *round) insertCalls(ctx context.Context, rows []callRow) error {
 		sink.ColumnOf("source", rows, func(c *row) string { return c.source }),
 		sink.ColumnOf("emitter", rows, func(c *row) string { return c.emitter }),
 		sink.ColumnOf("event_source", rows, func(c *row) string { return c.eventSource }),
+		sink.ColumnOf("awaits", rows, func(c *row) string { return c.awaits }),
 		sink.ColumnOf("category", rows, func(c *row) string { return string(c.category) }),
 		sink.ColumnOf("disposition", rows, func(c *row) string { return string(c.disposition) }),
 		sink.ColumnOf("owner", rows, func(c *row) string { return string(c.owner) }),
@@ -87,6 +89,10 @@ func (r *round) insertSources(ctx context.Context, rows []sourceRow) error {
 		sink.ColumnOf("signal", rows, func(s *row) string { return string(s.signal) }),
 		sink.ColumnOf("environment", rows, func(s *row) string { return s.environment }),
 		sink.ColumnOf("rating", rows, func(s *row) string { return s.rating }),
+		sink.ColumnOf("awaits", rows, func(s *row) string { return s.awaits }),
+		sink.ColumnOf("unread", rows, func(s *row) uint64 { return s.unread }),
+		sink.ColumnOf("unread_keys", rows, func(s *row) string { return s.keys }),
+		sink.ColumnOf("unread_profile", rows, func(s *row) string { return s.profile }),
 		sink.ColumnOf("last_seen", rows, func(s *row) int64 { return s.lastSeen }),
 		sink.ColumnOf("seen", rows, func(s *row) uint64 { return s.seen }),
 		sink.ColumnOf("weight", rows, func(s *row) float64 { return s.weight }),

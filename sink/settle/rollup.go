@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink"
 )
 
@@ -22,7 +23,7 @@ func (r *round) rollUp(ctx context.Context, marks []sink.Mark) ([]sink.Mark, err
 	if err != nil {
 		return nil, err
 	}
-	const columns = "emitter, category, disposition, owner, basis, status, sure, blind, event_source"
+	const columns = "emitter, category, disposition, owner, basis, status, sure, blind, event_source, awaits"
 	for _, statement := range []string{
 		fmt.Sprintf(`
 			INSERT INTO call_versions (bucket, %[1]s, %[2]s, grain, version, calls, seen, rated, latency_bins, latency_calls)
@@ -31,11 +32,16 @@ func (r *round) rollUp(ctx context.Context, marks []sink.Mark) ([]sink.Mark, err
 			FROM call_versions WHERE %[5]s GROUP BY ALL`,
 			dimensionList(func(d dimension) string { return d.Column }), columns, names, r.version, current),
 		fmt.Sprintf(`
-			INSERT INTO source_versions (bucket, source, emitter, signal, environment, rating, grain, version, last_seen, seen, weight, uncounted,
-				failures, no_evidence, unmatched, blind, no_server, no_tool, no_tenant, no_client, no_caller)
-			SELECT toStartOfHour(bucket), source, emitter, signal, environment, rating, 3600, %d, max(last_seen), sum(seen), sum(weight), sum(uncounted),
+			INSERT INTO source_versions (bucket, source, emitter, signal, environment, rating, awaits, unread_keys, unread_profile, grain, version,
+				last_seen, seen, weight, uncounted, unread, failures, no_evidence, unmatched, blind, no_server, no_tool, no_tenant, no_client, no_caller)
+			WITH (toStartOfHour(bucket), source) GLOBAL IN (
+				SELECT toStartOfHour(bucket) AS h, source FROM source_versions WHERE %[2]s GROUP BY h, source
+				ORDER BY sum(seen) > sum(failures) DESC, sum(seen + unread) DESC, source LIMIT %[3]d BY h) AS kept
+			SELECT toStartOfHour(bucket), if(kept, source, '%[4]s'), emitter, signal, if(kept, environment, ''), rating,
+				if(kept, awaits, ''), if(kept, unread_keys, ''), if(kept, unread_profile, ''), 3600, %[1]d,
+				max(last_seen), sum(seen), sum(weight), sum(uncounted), sum(unread),
 				sum(failures), sum(no_evidence), sum(unmatched), sum(blind), sum(no_server), sum(no_tool), sum(no_tenant), sum(no_client), sum(no_caller)
-			FROM source_versions WHERE %s GROUP BY ALL`, r.version, current),
+			FROM source_versions WHERE %[2]s GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9`, r.version, current, observation.Source.Cap, Other),
 	} {
 		if err := r.store.Conn.Exec(r.store.Pinned(ctx), statement); err != nil {
 			return nil, err

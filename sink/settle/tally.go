@@ -17,25 +17,27 @@ type tally struct {
 	attempts outcomes.Successes
 	calls    map[series]*counts
 	sources  map[sourceKey]*sourceCounts
-	// Shortcuts past the maps above, whose keys are slow to hash. What a successful
-	// call adds to follows from the labels of its hops.
-	successes map[path]*counts
-	bySource  map[*observation.Labels]*sourceCounts
+	// successes is a shortcut past the maps above, whose keys are slow to hash. What
+	// a successful call adds to follows from the labels of its hops.
+	successes map[path]*rows
 }
 
 // A path is the labels of a call's hops, if there are few enough.
 type path [4]*observation.Labels
 
+// rows are what a call adds to: its series if it is counted, and for each hop its source, unless an earlier hop has that.
+type rows struct {
+	calls   *counts
+	sources []*sourceCounts
+}
+
 func newTally() *tally {
-	return &tally{
-		calls: map[series]*counts{}, sources: map[sourceKey]*sourceCounts{},
-		successes: map[path]*counts{}, bySource: map[*observation.Labels]*sourceCounts{},
-	}
+	return &tally{calls: map[series]*counts{}, sources: map[sourceKey]*sourceCounts{}, successes: map[path]*rows{}}
 }
 
 // A series is one combination of dimensions and outcome.
 type series struct {
-	source, emitter, eventSource string
+	source, emitter, eventSource, awaits string
 	observation.Names
 	category    classify.Category
 	disposition classify.Disposition
@@ -76,50 +78,83 @@ func latencyBin(micros int64) uint8 {
 type sourceKey struct {
 	source, emitter, environment, rating string
 	signal                               observation.Signal
+	// awaits is as in calls.Call. keys and profile are set for records that were not understood.
+	awaits, keys, profile string
 }
 
 // sourceCounts describe the calls that a source took part in, unweighted.
 type sourceCounts struct {
 	lastSeen                                       int64
 	weight                                         float64
-	seen, uncounted                                uint64
+	seen, uncounted, unread                        uint64
 	failures, noEvidence, unmatched, blind         uint64
 	noServer, noTool, noTenant, noClient, noCaller uint64
 }
 
 func (t *tally) add(c *calls.Call) {
-	for i, hop := range c.Hops {
-		again := func(earlier *observation.Observation) bool {
-			return earlier.Labels.Source == hop.Labels.Source && earlier.Labels.Signal == hop.Labels.Signal
-		}
-		if !slices.ContainsFunc(c.Hops[:i], again) {
-			t.source(hop.Labels).add(c, hop)
+	if c.Unread {
+		t.addUnread(c.Root)
+		return
+	}
+	to := t.rowsFor(c)
+	for i, source := range to.sources {
+		if source != nil {
+			source.add(c, c.Hops[i])
 		}
 	}
 	if !c.Counted {
 		return
 	}
-	n := t.countsFor(c)
+	if to.calls == nil {
+		to.calls = t.countsFor(c)
+	}
+	n := to.calls
 	n.calls, n.rated, n.seen = n.calls+c.Weight, n.rated+c.RatedWeight, n.seen+1
 	if c.Root.Duration != observation.NoDuration {
 		n.addLatency(latencyBin(c.Root.Duration), float32(c.Weight))
 	}
 }
 
-func (t *tally) countsFor(c *calls.Call) *counts {
+func (t *tally) addUnread(o *observation.Observation) {
+	key := sourceKeyOf(o.Labels)
+	key.rating, key.keys, key.profile = "rated", o.Labels.Keys, o.Labels.Profile
+	s := t.source(key)
+	s.lastSeen, s.unread = max(s.lastSeen, calls.Reach(o)/1e6), s.unread+1
+}
+
+func (t *tally) rowsFor(c *calls.Call) *rows {
 	var hops path
 	plain := c.Cause == nil && !c.Absorbed && len(c.Hops) <= len(hops)
 	if plain {
 		for i, hop := range c.Hops {
 			hops[i] = hop.Labels
 		}
-		if n := t.successes[hops]; n != nil {
-			return n
+		if known := t.successes[hops]; known != nil {
+			return known
 		}
 	}
+	to, awaits := &rows{sources: make([]*sourceCounts, len(c.Hops))}, c.Awaits()
+	for i, hop := range c.Hops {
+		again := func(earlier *observation.Observation) bool {
+			return earlier.Labels.Source == hop.Labels.Source && earlier.Labels.Signal == hop.Labels.Signal
+		}
+		// What only joins is no call by itself.
+		if !slices.ContainsFunc(c.Hops[:i], again) && (c.Counted || !hop.Labels.Traits.Has(observation.Joins)) {
+			key := sourceKeyOf(hop.Labels)
+			key.awaits = awaits
+			to.sources[i] = t.source(key)
+		}
+	}
+	if plain {
+		t.successes[hops] = to
+	}
+	return to
+}
+
+func (t *tally) countsFor(c *calls.Call) *counts {
 	key := series{
 		source: c.Reporter.Labels.Source, emitter: c.Reporter.Labels.Emitter, eventSource: c.EventSource, Names: c.Names,
-		category: classify.OK, disposition: classify.DispositionOK, blind: c.Blind,
+		category: classify.OK, disposition: classify.DispositionOK, blind: c.Blind, awaits: c.Awaits(),
 	}
 	if v := c.Cause; v != nil {
 		key.category, key.disposition, key.owner, key.basis, key.status = v.Category, v.Disposition, v.Owner, v.Basis, uint16(v.Status)
@@ -130,26 +165,23 @@ func (t *tally) countsFor(c *calls.Call) *counts {
 		n = &counts{}
 		t.calls[key], t.Cost = n, t.Cost+sink.SeriesCost
 	}
-	if plain {
-		t.successes[hops] = n
-	}
 	return n
 }
 
-func (t *tally) source(l *observation.Labels) *sourceCounts {
-	if known := t.bySource[l]; known != nil {
-		return known
-	}
-	key := sourceKey{l.Source, l.Emitter, l.Environment, "rated", l.Signal}
+func sourceKeyOf(l *observation.Labels) sourceKey {
+	key := sourceKey{source: l.Source, emitter: l.Emitter, environment: l.Environment, rating: "rated", signal: l.Signal}
 	if l.Traits.Has(observation.FailuresOnly) {
 		key.rating = "failures_only"
 	} else if l.MayOmitSuccesses() {
 		key.rating = "unproven"
 	}
+	return key
+}
+
+func (t *tally) source(key sourceKey) *sourceCounts {
 	if t.sources[key] == nil {
 		t.sources[key] = &sourceCounts{}
 	}
-	t.bySource[l] = t.sources[key]
 	return t.sources[key]
 }
 
@@ -161,7 +193,7 @@ func (s *sourceCounts) add(c *calls.Call, hop *observation.Observation) {
 	}
 	s.lastSeen, s.weight, s.seen = max(s.lastSeen, calls.Reach(hop)/1e6), s.weight+hop.Labels.Weight, s.seen+1
 	count(&s.uncounted, !c.Counted)
-	count(&s.blind, c.Blind && c.Tool != "")
+	count(&s.blind, (c.Blind || c.Unproven) && c.Counted && c.Cause == nil && c.Method == "tools/call")
 	count(&s.noServer, c.Server == "")
 	count(&s.noTool, c.Tool == "" && c.Method == "tools/call")
 	count(&s.noTenant, c.Tenant == "")
@@ -172,4 +204,12 @@ func (s *sourceCounts) add(c *calls.Call, hop *observation.Observation) {
 		count(&s.noEvidence, v.Basis == classify.BasisNone)
 		count(&s.unmatched, v.Basis == classify.BasisUnmatched)
 	}
+}
+
+func (s *sourceCounts) merge(o *sourceCounts) {
+	s.lastSeen, s.weight = max(s.lastSeen, o.lastSeen), s.weight+o.weight
+	s.seen, s.uncounted, s.unread = s.seen+o.seen, s.uncounted+o.uncounted, s.unread+o.unread
+	s.failures, s.noEvidence, s.unmatched, s.blind = s.failures+o.failures, s.noEvidence+o.noEvidence, s.unmatched+o.unmatched, s.blind+o.blind
+	s.noServer, s.noTool, s.noTenant = s.noServer+o.noServer, s.noTool+o.noTool, s.noTenant+o.noTenant
+	s.noClient, s.noCaller = s.noClient+o.noClient, s.noCaller+o.noCaller
 }

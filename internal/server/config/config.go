@@ -57,7 +57,7 @@ func Load(path string) (Config, error) {
 
 // Dashboards returns the dashboards for this configuration.
 func (c *Config) Dashboards() []dashboards.Dashboard {
-	o := dashboards.Options{Fixes: emitter.Fixes()}
+	o := dashboards.Options{Fixes: emitter.Fixes(c.Ingest.Profiles...)}
 	o.Objective, o.ServerObjectives = c.Alerts.Objectives()
 	return dashboards.All(o)
 }

@@ -1,0 +1,308 @@
+package emitter
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-faultline/faultline/ingest/record"
+	"github.com/mcp-faultline/faultline/internal/observation"
+)
+
+// A finding is what kind of thing a record is.
+type finding uint8
+
+const (
+	unrelated finding = iota
+	aCall
+	// evidence may explain a call's failure.
+	evidence
+	notUnderstood
+)
+
+var spanName = &key{written: "$name"}
+
+// supply gives a meaning a value, if it has none yet.
+func (r *Reader) supply(m meaning, k *key, value string) {
+	if value != "" && r.at[m] == 0 {
+		r.at[m] = r.push(k, value)
+	}
+}
+
+// readRequest takes what no key has given from a recorded JSON-RPC request, or from a span's name.
+func (r *Reader) readRequest() {
+	if text := r.get(request); strings.HasPrefix(text, "{") {
+		k, sent := r.from(request), gjson.Get(text, "method").Str
+		if r.supply(method, k, methodIn(sent)); sent == "initialize" || sent == "ping" {
+			r.handshake = sent
+		}
+		if r.get(method) == ToolsCall {
+			r.supply(tool, k, gjson.Get(text, "params.name").Str)
+			r.supply(arguments, k, gjson.Get(text, "params.arguments").Raw)
+		}
+	}
+	if r.at[method] != 0 && r.at[tool] != 0 || r.record.Kind == record.Line {
+		return
+	}
+	first, rest, _ := strings.Cut(r.name, " ")
+	if r.at[method] == 0 && methodIn(first) != "" {
+		r.supply(method, spanName, methodIn(first))
+		// With only its name to go by, it may be the inner half of a gateway's span.
+		if r.hints&ofMCP == 0 && r.at[tool] == 0 {
+			r.traits |= observation.Forwards
+		}
+	}
+	switch first {
+	case "execute_tool":
+		r.runsTool = true
+		r.supply(tool, spanName, rest)
+	case "call_tool", "mcp.tool", "mcp.call_tool", "mcp.tool.call":
+		r.supply(tool, spanName, rest)
+	default:
+		if r.at[method] != 0 {
+			_, rest, _ = strings.Cut(r.name, ToolsCall+" ")
+			r.supply(tool, spanName, rest)
+		}
+	}
+}
+
+// recognise decides what the record is, and sets the emitter and the method.
+func (r *Reader) recognise(report *Report) finding {
+	report.Emitter, report.Method = General, r.get(method)
+	if report.Method != ToolsCall {
+		report.Method = cmp.Or(methodIn(report.Method), report.Method)
+	}
+	isLine := r.record.Kind == record.Line
+	switch {
+	case r.role == asEvidence:
+		report.Emitter = r.profile.Name
+		return evidence
+	case r.profile != nil:
+		report.Emitter = r.profile.Name
+		if report.Method == "" && r.get(tool) != "" && !r.isOverridden(method) {
+			report.Method = ToolsCall
+		}
+		if r.role == asAgent && !r.agentUsedMCP() {
+			r.asTentative(report)
+		}
+		return aCall
+	case report.Method != "" && !isLine:
+		if r.from(method).meaning == method {
+			report.Emitter = Conventional
+		}
+		return aCall
+	case report.Method == "" && r.handshake != "" && r.hints&ofMCP != 0:
+		report.Method = r.handshake
+	case report.Method == "" && !r.namesToolCall(report):
+		return r.whatElse()
+	}
+	if isLine {
+		report.Traits |= observation.MayOmit
+		return r.whatLine()
+	}
+	return aCall
+}
+
+// namesToolCall reports whether a record without a method is about running a tool.
+func (r *Reader) namesToolCall(report *Report) bool {
+	if r.at[tool] == 0 && r.hints&ofMCP == 0 && !r.runsTool && !mentionsTools(r.name) {
+		return false
+	}
+	isLine := r.record.Kind == record.Line
+	said := r.senseOf(strings.Replace(r.name, r.get(tool), "", 1))
+	namesServer := r.at[server] != 0 || r.at[backend] != 0
+	if r.runsTool || said&saysCall != 0 && (said&saysMCP != 0 || r.hints&ofMCP != 0 || namesServer) && !strings.Contains(r.name, " /") {
+		r.supply(tool, r.from(subject), r.get(subject))
+	}
+	if r.at[tool] == 0 || said&saysNoCall != 0 && (!isLine || said&(saysCall|saysFailure) == 0 || r.hints&ofFailure == 0) {
+		return false
+	}
+	// A request to a model may name the tool whose result it carries.
+	if r.hints&ofModel != 0 && r.hints&ofAgent != 0 && !r.runsTool && r.name != "" && said&saysCall == 0 {
+		return false
+	}
+	report.Method = ToolsCall
+	byAgent := r.runsTool || r.hints&ofAgent != 0 || r.at[toolType] != 0 && !namesServer && r.hints&ofMCP == 0
+	switch {
+	case said&saysMCP != 0 || r.agentUsedMCP():
+	case !byAgent && (isLine || r.senseOf(r.record.Scope)&saysMCP != 0 || r.senseOf(r.get(service))&saysMCP != 0):
+	default:
+		r.asTentative(report)
+		byAgent = true
+	}
+	if byAgent && r.record.Kind != record.Server {
+		r.role = asAgent
+	}
+	return true
+}
+
+// agentUsedMCP looks for a sign that the tool was not one of the agent's own.
+func (r *Reader) agentUsedMCP() bool {
+	if r.hints&ofMCP != 0 || r.get(server) != "" || r.get(backend) != "" || strings.HasPrefix(r.get(tool), "mcp_") || isWhole(r.get(result)) {
+		return true
+	}
+	if r.get(toolType) == "extension" || strings.HasPrefix(r.message, "MCP ") {
+		return true
+	}
+	return (r.senseOf(r.get(toolType))|r.senseOf(r.get(errorType))|r.senseOf(r.get(exceptionType)))&saysMCP != 0
+}
+
+// whatLine tells the line that ends a call from the others that a program writes about it.
+func (r *Reader) whatLine() finding {
+	said, verdict := r.senseOf(strings.Replace(r.name, r.get(tool), "", 1)), r.senseOf(r.get(outcome))
+	stated := r.at[succeeded] != 0 || r.at[failed] != 0 || r.at[outcome] != 0 || r.at[httpStatus] != 0 || r.at[duration] != 0 || r.at[result] != 0 || r.at[rpcCode] != 0
+	switch {
+	case verdict&saysStart != 0 && verdict&(saysFailure|saysSuccess) == 0:
+		return unrelated
+	case stated:
+		return aCall
+	case r.inSpan() && r.tellsOfTrouble():
+		return evidence // The span says how the call ended. The tool may have got over this.
+	case said&saysStart != 0 && r.level() != record.Error && (said&saysFailure == 0 || strings.Contains(strings.ToLower(r.name), "retrying")):
+		return unrelated
+	case r.hints&ofFailure != 0 || r.at[errorType] != 0 || r.at[exception] != 0 || said&(saysFailure|saysSuccess) != 0 || r.level() == record.Error:
+		return aCall
+	case r.inSpan():
+		return unrelated
+	}
+	return notUnderstood
+}
+
+// whatElse sorts the records that name no call.
+func (r *Reader) whatElse() finding {
+	code := r.httpStatus()
+	if r.record.Kind == record.Line {
+		switch posted := r.get(httpMethod) == "POST"; {
+		case r.inSpan() && r.tellsOfTrouble():
+			return evidence
+		case r.hints&ofMCP != 0 && posted && code >= 400:
+			return aCall
+		case r.hints&ofMCP == 0 && posted && strings.HasSuffix(strings.TrimSuffix(r.get(path), "/"), "/mcp"):
+			return notUnderstood
+		}
+	} else if r.record.Kind == record.Client && r.record.HasParent && (code >= 400 || r.record.Status == record.Error && (code != 0 || r.at[httpMethod] != 0)) {
+		// A tool may have made this request. Often it is the only sign of an upstream 402 or 429.
+		return evidence
+	}
+	if r.looksLikeCall() {
+		return notUnderstood
+	}
+	return unrelated
+}
+
+func (r *Reader) looksLikeCall() bool {
+	isLine := r.record.Kind == record.Line
+	if !isLine && r.hints&(ofTool|ofMCP) == 0 && !mentionsTools(r.name) || r.hints&ofModel != 0 && !r.runsTool {
+		return false
+	}
+	var said sense
+	if mentionsTools(r.name) && (isLine || !strings.Contains(r.name, " /")) {
+		said = r.senseOf(r.name)
+	}
+	if said&saysNoCall != 0 || isLine && r.inSpan() {
+		return false
+	}
+	if said&saysCall != 0 || r.runsTool || r.hints&(ofTool|ofMCP) != 0 && (r.hints&ofFailure != 0 || r.at[outcome] != 0) || r.hints&ofTool != 0 && r.at[duration] != 0 {
+		return true
+	}
+	for _, f := range r.fields[r.own:r.ownEnd] {
+		if strings.Contains(f.value, `"`+ToolsCall+`"`) || f.key.meaning == result && isWhole(f.value) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Reader) inSpan() bool { return r.record.HasParent || r.at[spanID] != 0 }
+
+func (r *Reader) tellsOfTrouble() bool {
+	level := r.level()
+	return level == record.Error || level == record.Warning || level == 0 && r.record.Message != "" ||
+		r.at[exception] != 0 || r.at[exceptionType] != 0 || r.at[errorType] != 0
+}
+
+// level is a line's severity.
+func (r *Reader) level() record.Status {
+	switch word := strings.ToLower(r.get(level)); {
+	case word == "":
+		return r.record.Status
+	case strings.HasPrefix(word, "warn") || word == "40":
+		return record.Warning
+	case word == "50" || word == "60" || r.senseOf(word)&saysFailure != 0:
+		return record.Error
+	}
+	return record.OK
+}
+
+// readNames finds who reports, and what the call was addressed to.
+func (r *Reader) readNames(report *Report) {
+	report.Environment, report.Gateway, report.Tenant = r.get(environment), r.get(gateway), r.get(tenant)
+	report.Client, report.Credential, report.Version = r.get(client), r.get(credential), r.get(version)
+	report.User, report.Session = r.get(user), r.get(session)
+	if report.Credential != "" && strings.HasSuffix(r.from(credential).name, "hash") {
+		report.Credential = report.Credential[:min(len(report.Credential), 12)] // Enough to tell keys apart.
+	}
+	if report.Method == ToolsCall {
+		report.Tool, report.Arguments = r.get(tool), r.get(arguments)
+		if r.at[tool] == 0 {
+			report.Tool = r.get(subject)
+		}
+	}
+	kind, seems := r.record.Kind, r.role == asItSeems
+	switch {
+	case seems && r.at[backend] != 0 && !r.isOverridden(backend), r.role == asGateway:
+		report.Role = observation.Gateway
+	case seems && kind == record.Client, r.role == asClient, r.role == asAgent:
+		report.Role, report.Traits = observation.Client, report.Traits|observation.Outbound
+	default:
+		report.Role = observation.Server
+	}
+	if kind == record.Client {
+		report.Traits |= observation.Outbound
+	}
+	r.readServer(report)
+	// A service that takes a call addressed to some other host is passing it on.
+	passesOn := seems && r.profile == nil && kind == record.Server && report.ServerFrom == observation.FromHost && !strings.Contains(report.Server, report.Service)
+	if report.Role == observation.Gateway || passesOn {
+		report.Gateway = cmp.Or(report.Gateway, report.Service)
+	} else if report.Role == observation.Server && r.role != asProxy && (report.Emitter != General || report.Server == report.Service) {
+		report.Version = cmp.Or(report.Version, r.serviceVersion)
+	}
+}
+
+// readServer takes the best name that there is.
+func (r *Reader) readServer(report *Report) {
+	name := func(name string, from observation.ServerFrom) {
+		if name != "" {
+			report.Server, report.ServerFrom = name, from
+		}
+	}
+	name(r.get(host), observation.FromID)
+	name(r.get(serverID), observation.FromID)
+	if report.Role == observation.Server && r.role != asProxy {
+		name(report.Service, observation.FromService)
+	}
+	if !isAddress(r.get(host)) {
+		name(r.get(host), observation.FromHost)
+	}
+	// Agents name a server's tool so.
+	if rest, ok := strings.CutPrefix(report.Tool, "mcp__"); ok {
+		if prefix, bare, ok := strings.Cut(rest, "__"); ok {
+			report.Tool = bare
+			name(prefix, observation.FromName)
+		}
+	}
+	if named := r.get(server); named != "" && strings.HasPrefix(report.Tool, "mcp_") {
+		report.Tool = strings.TrimPrefix(report.Tool, "mcp_"+named+"_")
+	}
+	if report.Role == observation.Gateway {
+		name(r.get(server), observation.FromRoute)
+	} else {
+		name(r.get(server), observation.FromName)
+	}
+	// A proxy's log may give the upstream's address where others give its name.
+	if routed := r.get(backend); r.isOverridden(backend) || r.get(server) == "" || r.from(backend).hints&ofMCP != 0 && !r.isOverridden(server) {
+		name(routed, observation.FromRoute)
+	}
+}
