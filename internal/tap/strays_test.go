@@ -69,6 +69,15 @@ func TestAGatewayThatPassesNoContextCountsOnce(t *testing.T) {
 	want("gateway_late", 1, 1)
 	equal(t, "gateway", stacktest.Rows(t, stack.Store, `SELECT gateway FROM calls(since = now() - 3600, until = now() + 60, step = 0) WHERE tool = 'gateway_late'`), "edge")
 
+	// LiteLLM passes on the context of its SDK's span, which is in an earlier call's trace.
+	own, echo, behind := gateway("stale", 0, 20), span("stale", 1, 18), tapped("stale", "billing", 2, 15)
+	own.Attrs["litellm.mcp.server.name"] = "billing"
+	delete(own.Attrs, "mcp.target")
+	echo.Service, echo.Scope, echo.Attrs["litellm.api_key.hash"] = "edge", "mcp-python-sdk", "0123"
+	behind.Trace, behind.ID, behind.Parent = echo.Trace, 2, echo.ID
+	stack.SendSpans(own, echo, behind)
+	want("stale", 1, 1)
+
 	// A real tap, behind a gateway that reports with a span or with an event.
 	t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", stack.IngestURL)
 	address, stop := startProxy(t, tap.Options{Identity: sources}, serve(t, func(w http.ResponseWriter, r *http.Request) {
@@ -93,7 +102,7 @@ func TestAGatewayThatPassesNoContextCountsOnce(t *testing.T) {
 	stop()
 	for tool, gateway := range map[string]string{"span": "edge", "event": "hook"} {
 		stack.Want(query.Scope{Names: map[string][]string{
-			"tool": {tool}, "gateway": {gateway}, "version": {"2.4.0"}, "tenant": {"acme"},
+			"tool": {tool}, "gateway": {gateway}, "version": {"2.4.0"}, "tenant": {"acme"}, "credential": {"ci"},
 		}}, 1, stacktest.Causes{classify.RateLimited: 1})
 		want(tool, 1, 1)
 	}

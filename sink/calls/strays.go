@@ -34,15 +34,17 @@ func (r Route) TakenBy(outer *observation.Labels) bool {
 
 func contradict(a, b string) bool { return a != b && a != "" && b != "" }
 
-// Strays finds the callers of the tap's spans that were sent no trace context. Such a
-// span is alone in its trace, so only time can show that another trace has the same call.
+// Strays finds the callers of the tap's spans that were sent no trace context, or that
+// of an Echo. Only time can show which call, in another trace, such a span belongs to.
 type Strays struct {
 	strays, callers []observation.Observation
 	bytes           int
-	// moved holds the traces of the strays that have a caller, and homes those strays by their caller's trace.
-	moved map[uint64]bool
+	// moved holds the strays that have a caller, and homes the same by their caller's trace.
+	moved map[spanID]bool
 	homes map[uint64][]strayPair
 }
+
+type spanID struct{ trace, span uint64 }
 
 type strayPair struct {
 	caller, stray *observation.Observation
@@ -51,21 +53,27 @@ type strayPair struct {
 
 // Add takes a trace's observations of the tap and of those who may call it.
 func (s *Strays) Add(trace []observation.Observation) {
-	if at := slices.IndexFunc(trace, func(o observation.Observation) bool { return IsTap(o.Labels) }); at >= 0 {
-		// With a parent, the context did reach the tap, and this trace needs no help.
-		if trace[at].Parent == 0 && s.bytes < maxStrayBytes {
-			s.strays, s.bytes = append(s.strays, trace[at]), s.bytes+len(trace[at].Failure)
-		}
-		return
-	}
-	// Only a call's innermost hop can take a stray, and only once.
-	passed := map[uint64]bool{}
-	for i := range trace {
-		passed[trace[i].Parent] = true
-	}
 	slices.SortFunc(trace, func(a, b observation.Observation) int { return compareObservations(&a, &b) })
+	echoes, passedOn := map[uint64]bool{}, map[uint64]bool{}
+	for _, o := range trace {
+		if o.Labels.Traits.Has(observation.Echo) {
+			echoes[o.Span] = true
+		} else if !IsTap(o.Labels) {
+			passedOn[o.Parent] = true
+		}
+	}
+	isStray := func(o observation.Observation) bool { return IsTap(o.Labels) && (o.Parent == 0 || echoes[o.Parent]) }
+	if slices.ContainsFunc(trace, func(o observation.Observation) bool { return IsTap(o.Labels) && !isStray(o) }) {
+		return // The context did reach the tap.
+	}
 	for i, o := range trace {
-		if (o.Span == 0 || !passed[o.Span]) && (i == 0 || !sameNode(&trace[i-1], &o)) {
+		switch {
+		case i > 0 && sameNode(&trace[i-1], &o), echoes[o.Span]:
+		case isStray(o):
+			if s.bytes += len(o.Failure); s.bytes < maxStrayBytes {
+				s.strays = append(s.strays, o)
+			}
+		case o.Span == 0 || !passedOn[o.Span]: // Only a call's innermost hop can take a stray.
 			o.Failure = strings.Clone(o.Failure[:min(len(o.Failure), 1)]) // Only whether it failed matters.
 			s.callers = append(s.callers, o)
 		}
@@ -99,13 +107,13 @@ func (s *Strays) Match() {
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b strayPair) int {
-		return cmp.Or(cmp.Compare(a.misfit, b.misfit), cmp.Compare(a.stray.Trace, b.stray.Trace))
+		return cmp.Or(cmp.Compare(a.misfit, b.misfit), cmp.Compare(a.stray.Trace, b.stray.Trace), cmp.Compare(a.stray.Span, b.stray.Span))
 	})
-	s.moved, s.homes = map[uint64]bool{}, map[uint64][]strayPair{}
+	s.moved, s.homes = map[spanID]bool{}, map[uint64][]strayPair{}
 	taken := map[*observation.Observation]bool{}
 	for _, p := range pairs {
-		if !taken[p.caller] && !s.moved[p.stray.Trace] {
-			taken[p.caller], s.moved[p.stray.Trace] = true, true
+		if id := (spanID{p.stray.Trace, p.stray.Span}); !taken[p.caller] && !s.moved[id] {
+			taken[p.caller], s.moved[id] = true, true
 			s.homes[p.caller.Trace] = append(s.homes[p.caller.Trace], p)
 		}
 	}
@@ -130,12 +138,14 @@ func strayFit(caller, stray *observation.Observation) (misfit int64, fits bool) 
 	return Longest + misfit + abs(lag), caller.Failed() && lead < 0 && caller.Duration > PairingSkew
 }
 
-// Rehome returns the trace without a stray that has a caller, or with the strays that it called.
+// Rehome returns the trace without its strays that have a caller, and with the strays that it called.
 func (s *Strays) Rehome(trace []observation.Observation) []observation.Observation {
-	if s.moved[trace[0].Trace] {
-		return nil
+	if len(s.moved) == 0 {
+		return trace
 	}
-	for _, p := range s.homes[trace[0].Trace] {
+	called := s.homes[trace[0].Trace]
+	trace = slices.DeleteFunc(slices.Clone(trace), func(o observation.Observation) bool { return s.moved[spanID{o.Trace, o.Span}] })
+	for _, p := range called {
 		// A long trace is read in parts.
 		if !slices.ContainsFunc(trace, func(o observation.Observation) bool { return o.Span == p.caller.Span && o.Origin == p.caller.Origin }) {
 			continue
@@ -145,7 +155,7 @@ func (s *Strays) Rehome(trace []observation.Observation) []observation.Observati
 			// A log line has no span to be the parent, and pairs with what it holds in time.
 			stray.Start, stray.Duration = p.caller.Start, p.caller.Duration
 		}
-		trace = append(slices.Clip(trace), stray)
+		trace = append(trace, stray)
 	}
 	return trace
 }

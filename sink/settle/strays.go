@@ -23,7 +23,7 @@ func withNeighbours(buckets []bucket) []bucket {
 // findStrays makes a call count once where its gateway passed no trace context to the tap.
 // The labels of the buckets must have been read. It costs nothing unless both report one tool.
 func (p *pass) findStrays(ctx context.Context, buckets []bucket) error {
-	taps, callers := p.labelsOnTappedRoutes()
+	taps, callers, echoes := p.labelsOnTappedRoutes()
 	if len(callers) == 0 {
 		return nil
 	}
@@ -31,7 +31,7 @@ func (p *pass) findStrays(ctx context.Context, buckets []bucket) error {
 		return fmt.Sprintf("WHERE bucket IN %s AND %s IN (%s)", sink.List(buckets), labelsID, strings.Join(ids, ","))
 	}
 	var strays uint64
-	if err := p.store.Conn.QueryRow(p.store.Pinned(ctx), "SELECT count() FROM observations "+among(taps)+" AND parent = 0").Scan(&strays); err != nil || strays == 0 {
+	if err := p.store.Conn.QueryRow(p.store.Pinned(ctx), "SELECT count() FROM observations "+among(taps)+" AND parent = 0").Scan(&strays); err != nil || strays == 0 && !echoes {
 		return err
 	}
 	// Whatever starts near the border of two buckets may change which calls pair in either.
@@ -57,8 +57,9 @@ func (p *pass) findStrays(ctx context.Context, buckets []bucket) error {
 	return err
 }
 
-// labelsOnTappedRoutes returns the ids of the tap's labels, and of those who may have called it.
-func (p *pass) labelsOnTappedRoutes() (taps, callers []string) {
+// labelsOnTappedRoutes returns the ids of the tap's labels, and of those who may have
+// called it, and whether any of those is an Echo.
+func (p *pass) labelsOnTappedRoutes() (taps, callers []string, echoes bool) {
 	routes := map[calls.Route]bool{}
 	for id, l := range p.labelsByID {
 		if calls.IsTap(l) {
@@ -68,10 +69,10 @@ func (p *pass) labelsOnTappedRoutes() (taps, callers []string) {
 	for id, l := range p.labelsByID {
 		for route := range routes {
 			if route.TakenBy(l) {
-				callers = append(callers, strconv.FormatUint(id, 10))
+				callers, echoes = append(callers, strconv.FormatUint(id, 10)), echoes || l.Traits.Has(observation.Echo)
 				break
 			}
 		}
 	}
-	return taps, callers
+	return taps, callers, echoes
 }
