@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mcp-faultline/faultline/internal/query"
 )
@@ -24,19 +25,17 @@ type Waste struct {
 }
 
 // addRetries needs the report's totals and its problems.
-func (r *Report) addRetries(ctx context.Context, conn driver.Conn, scope query.Scope, top int) (err error) {
+func (r *Report) addRetries(ctx context.Context, conn driver.Conn, scope query.Scope, top int) error {
 	r.Wastes, r.Contradicted = []Waste{}, []query.Advice{}
-	if r.Retries, err = query.SummarizeRetries(ctx, conn, scope, r.Summary); err != nil || r.Failures == 0 {
-		return err
+	var list []query.Advice
+	reading, ctx := errgroup.WithContext(ctx)
+	reading.Go(func() (err error) { r.Retries, err = query.SummarizeRetries(ctx, conn, scope, r.Summary); return })
+	if r.Failures > 0 {
+		reading.Go(func() (err error) { r.Wastes, err = queryWastes(ctx, conn, scope, top); return })
+		// The contradicted come first, and the listed problems are among the rest unless there are thousands.
+		reading.Go(func() (err error) { list, err = query.Advise(ctx, conn, scope, MaxTop); return })
 	}
-	if r.Wasted != (query.Wasted{}) {
-		if r.Wastes, err = queryWastes(ctx, conn, scope, top); err != nil {
-			return err
-		}
-	}
-	// The contradicted come first, and the listed problems are mostly among the rest.
-	list, err := query.Advise(ctx, conn, scope, MaxTop)
-	if err != nil {
+	if err := reading.Wait(); err != nil {
 		return err
 	}
 	byProblem := map[string]*query.Advice{}

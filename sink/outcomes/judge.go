@@ -41,20 +41,45 @@ type Judge struct {
 
 const defaultRoom = 200_000
 
-// Run judges until ctx ends, and only while leading. Live traffic has the same ten minutes of
-// failures judged again and again, so the rest grows with them, which caps the share of the CPU.
+// Run judges until ctx ends, and only while leading.
 func (j *Judge) Run(ctx context.Context, leading func() bool) {
-	const leastRest, restPerFailure, longestRest = 2 * time.Second, 200 * time.Microsecond, 2 * time.Minute
-	for rest := leastRest; pause.For(ctx, rest); {
-		if rest = leastRest; !leading() {
+	for pause.For(ctx, tick) {
+		if !leading() {
 			continue
 		}
 		done, err := j.pass(ctx)
+		if err == nil {
+			err = j.rest(ctx, min(time.Duration(done.failures)*restPerFailure, longestRest))
+		}
 		if err != nil && ctx.Err() == nil {
 			slog.Warn("judging retries failed, and will be tried again", "error", err)
 		}
-		rest = min(leastRest+time.Duration(done.failures)*restPerFailure, longestRest)
 	}
+}
+
+// Live traffic has the same failures judged again and again, so the rest grows with them, which caps the share of the CPU.
+const (
+	tick           = 2 * time.Second
+	restPerFailure = time.Millisecond
+	longestRest    = 10 * time.Minute
+	// lull is longer than exporters hold a batch back.
+	lull = 12 * time.Second
+)
+
+// rest ends early if there is work and the traffic has stopped, since waiting would then save nothing.
+func (j *Judge) rest(ctx context.Context, length time.Duration) error {
+	var marks, before int64
+	start := time.Now()
+	for grew := start; time.Since(start)+tick < length && pause.For(ctx, tick); before = marks {
+		err := j.Store.Conn.QueryRow(j.Store.Pinned(ctx), fmt.Sprintf("SELECT sum(pending) FROM marks WHERE grain = %d", sink.GrainChanged)).Scan(&marks)
+		if marks != before {
+			grew = time.Now()
+		}
+		if err != nil || marks > 0 && time.Since(grew) >= lull {
+			return err
+		}
+	}
+	return nil
 }
 
 // CatchUp judges all that is marked, and returns when the views show it.

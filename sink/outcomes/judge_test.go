@@ -20,6 +20,7 @@ func at(start time.Duration, category classify.Category) []observation.Observati
 }
 
 func TestAFailureWaitsUntilItsWindowHasClosed(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, &outcomes.Recent{}, 0)
 	r.now = midnight.Add(time.Minute)
 	r.deliver(at(0, classify.Unavailable)...)
@@ -39,6 +40,7 @@ func TestAFailureWaitsUntilItsWindowHasClosed(t *testing.T) {
 }
 
 func TestTheEndOfALongChainReachesItsBeginning(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, &outcomes.Recent{}, 0)
 	var loop []observation.Observation
 	for i := range time.Duration(8) {
@@ -50,6 +52,7 @@ func TestTheEndOfALongChainReachesItsBeginning(t *testing.T) {
 }
 
 func TestOutcomesAreSweptAndExpireWithTheDetail(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, &outcomes.Recent{}, 0)
 	r.deliver(slices.Concat(at(0, classify.Unavailable), at(72*time.Hour, classify.Unavailable))...)
 	r.deliver(at(time.Minute, "")...)

@@ -25,7 +25,7 @@ var must = stacktest.Must
 
 // A rig settles and judges only when told to, and by a clock of its own.
 type rig struct {
-	t       *testing.T
+	t       testing.TB
 	store   *sink.Store
 	settler *settle.Settler
 	judge   *outcomes.Judge
@@ -34,8 +34,7 @@ type rig struct {
 	replayed int
 }
 
-func newRig(t *testing.T, recent *outcomes.Recent, room int) *rig {
-	t.Parallel()
+func newRig(t testing.TB, recent *outcomes.Recent, room int) *rig {
 	classifier, err := classify.New(classify.Config{})
 	must(t, err)
 	r := &rig{t: t, now: time.Now()}
@@ -66,7 +65,7 @@ func (r *rig) want(columns, want string) {
 	sameLines(r.t, stacktest.Rows(r.t, r.store, "SELECT "+columns+" FROM "+allOutcomes+" ORDER BY time"), want)
 }
 
-func sameLines(t *testing.T, got, want string) {
+func sameLines(t testing.TB, got, want string) {
 	t.Helper()
 	gotLines, wantLines := strings.Split(got, "\n"), strings.Split(want, "\n")
 	for i := range min(len(gotLines), len(wantLines)) {
@@ -161,12 +160,14 @@ func TestRandomCallsGetTheOutcomesOfTheDefinition(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes many rounds")
 	}
+	t.Parallel()
 	for seed, way := range []struct {
 		name   string
 		recent *outcomes.Recent
 		room   int
 	}{{"as usual", &outcomes.Recent{}, 0}, {"after a restart, with little room", nil, 150}} {
 		t.Run(way.name, func(t *testing.T) {
+			t.Parallel()
 			r, random := newRig(t, way.recent, way.room), rand.New(rand.NewPCG(uint64(seed), 0))
 			calls := randomCalls(random)
 			var all []observation.Observation
