@@ -20,7 +20,8 @@ type Agents struct {
 }
 
 // TruthSQL reads the same from the view outcomes, as Agents.Want has it.
-const TruthSQL = `SELECT trace_id, outcome, retries, if(wasted = '', '-', wasted) FROM outcomes(since = 86400, until = now() + 86400) ORDER BY trace_id`
+const TruthSQL = `SELECT trace_id, outcome, retries, if(wasted = '', '-', wasted) FROM outcomes(since = 86400, until = now() + 86400)
+	WHERE server = 'library' ORDER BY trace_id`
 
 // Want is the result of TruthSQL, with spaces between the columns.
 func (a *Agents) Want() string { return strings.Join(slices.Sorted(slices.Values(a.Truth)), "\n") }
