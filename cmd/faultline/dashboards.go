@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -39,6 +40,7 @@ func (c *dashboardsCmd) Run() error {
 	}
 	files, err := grafana.Files(cfg.Dashboards(), grafana.Options{
 		Host: c.DBHost, Port: int(c.DBPort), TLS: c.DBTLS, User: c.DBUser, Database: c.DBName, ProvisioningDir: c.ProvisioningDir,
+		UIURL: cmp.Or(cfg.Alerts.ExternalURL, alerts.DefaultUIURL),
 	})
 	if err != nil {
 		return err

@@ -43,7 +43,7 @@ type dashboardJSON struct {
 
 func generated(t *testing.T, uid string) dashboardJSON {
 	t.Helper()
-	files, err := grafana.Files(all, grafana.Options{})
+	files, err := grafana.Files(all, grafana.Options{UIURL: "http://ui/"})
 	stacktest.Must(t, err)
 	d := dashboardJSON{text: files["dashboards/faultline/"+uid+".json"]}
 	stacktest.Must(t, json.Unmarshal(d.text, &d))

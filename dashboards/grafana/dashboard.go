@@ -16,7 +16,7 @@ import (
 var dataSource = common.DataSourceRef{Type: new(dashboards.PluginID), Uid: new("${datasource}")}
 
 // build makes classic JSON, the one form that Grafana 11 to 13 all provision from a bare file.
-func build(d dashboards.Dashboard, all []dashboards.Dashboard) (any, error) {
+func build(d dashboards.Dashboard, all []dashboards.Dashboard, uiURL string) (any, error) {
 	b := dashboard.NewDashboardBuilder(d.Title). //nolint:staticcheck // Deprecated for a form that only Grafana 13 reads.
 							Uid(d.UID).Description(d.Description).Tags([]string{"faultline"}).Readonly().
 							Time("now-1h", "now").Refresh("30s").Tooltip(dashboard.DashboardCursorSyncCrosshair).
@@ -28,9 +28,15 @@ func build(d dashboards.Dashboard, all []dashboards.Dashboard) (any, error) {
 		}
 	}
 	for i, p := range d.Panels {
-		b.WithPanel(numbered{panelOf(p, d, all), uint32(i + 1), p})
+		b.WithPanel(numbered{panelOf(p, linker{d, all, uiURL}), uint32(i + 1), p})
 	}
-	return b.Build()
+	built, err := b.Build()
+	// The SDK would put each link in a drop-down menu.
+	for i := range built.Links {
+		built.Links[i].Placement = nil
+	}
+	built.Annotations.List = []dashboard.AnnotationQuery{marks()}
+	return built, err
 }
 
 // selection reads the time range and the variables.
@@ -84,8 +90,9 @@ func variables(d dashboards.Dashboard) []cog.Builder[dashboard.VariableModel] {
 		}
 		sql := s.Expand(fmt.Sprintf("SELECT toString(%[2]s) AS value, toString(if(empty(%[1]s), '(none)', %[1]s)) AS label\nFROM %[3]s\nGROUP BY %[1]s ORDER BY count() DESC LIMIT 5000",
 			column, valueOf(column), from))
+		// Refreshed with the time range, a variable would go back to All whenever its name had no calls in that.
 		list = append(list, dashboard.NewQueryVariableBuilder(filter).Label(dashboards.Label(filter)).Datasource(dataSource).
-			Query(dashboard.StringOrMap{String: &sql}).Refresh(dashboard.VariableRefreshOnTimeRangeChanged).Sort(dashboard.VariableSortAlphabeticalAsc).
+			Query(dashboard.StringOrMap{String: &sql}).Refresh(dashboard.VariableRefreshOnDashboardLoad).Sort(dashboard.VariableSortAlphabeticalAsc).
 			Multi(true).IncludeAll(true).AllowCustomValue(false).Current(option("All", "$__all")))
 	}
 	return list

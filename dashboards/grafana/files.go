@@ -22,6 +22,8 @@ type Options struct {
 	TLS            bool
 	// ProvisioningDir is where the tree will be, as Grafana sees it.
 	ProvisioningDir string
+	// UIURL is where links to Faultline's own pages lead.
+	UIURL string
 }
 
 // Files returns the data source, the dashboards and their provider, by path within the tree.
@@ -53,7 +55,7 @@ func Files(all []dashboards.Dashboard, o Options) (map[string][]byte, error) {
 		files[path] = text.Bytes()
 	}
 	for _, d := range all {
-		built, err := build(d, all)
+		built, err := build(d, all, strings.TrimSuffix(o.UIURL, "/"))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", d.UID, err)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/grafana/grafana-foundation-sdk/go/cog/plugins"
 	"github.com/grafana/grafana-foundation-sdk/go/dashboard"
+	"github.com/tidwall/gjson"
 
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
@@ -27,10 +28,23 @@ func TestJSONFitsGrafanasSchemaAndLinter(t *testing.T) {
 			t.Errorf("%s is editable", definition.UID)
 		}
 
+		if strings.Contains(string(d.text), "inControlsMenu") {
+			t.Errorf("%s hides links in a menu", definition.UID)
+		}
+		for _, chart := range gjson.GetBytes(d.text, `panels.#(type=="timeseries")#`).Array() {
+			var colours []string
+			for _, colour := range chart.Get("fieldConfig.overrides.#.properties.0.value.fixedColor").Array() {
+				colours = append(colours, colour.Str)
+			}
+			if slices.Sort(colours); len(slices.Compact(slices.Clone(colours))) < len(colours) || chart.Get("fieldConfig.defaults.color.mode").Str != "palette-classic" {
+				t.Errorf("series of %s can share a colour: %v", chart.Get("title"), colours)
+			}
+		}
+
 		var defined []string
 		for _, v := range d.Templating.List {
-			if defined = append(defined, v.Name); v.Type == "query" && v.Refresh != 2 {
-				t.Errorf("%s: %s does not follow the time range", definition.UID, v.Name)
+			if defined = append(defined, v.Name); v.Type == "query" && v.Refresh != 1 {
+				t.Errorf("%s: %s would go back to All when the time range changes", definition.UID, v.Name)
 			}
 		}
 		for _, match := range regexp.MustCompile(`\$\{?([a-z]\w*)`).FindAllSubmatch(d.text, -1) {
@@ -64,6 +78,12 @@ func TestLinksLeadToFiltersAndPanelsThatExist(t *testing.T) {
 				if column.Link == nil {
 					continue
 				}
+				if column.Link.Page != "" {
+					if !slices.ContainsFunc(p.Columns, func(c dashboards.Column) bool { return c.Name == column.Link.Key }) {
+						t.Errorf("%s has no column %s", p.Title, column.Link.Key)
+					}
+					continue
+				}
 				to := all[slices.IndexFunc(all, func(d dashboards.Dashboard) bool { return d.UID == column.Link.Dashboard })]
 				if id := column.Link.Panel; id != "" && !slices.ContainsFunc(to.Panels, func(p dashboards.Panel) bool { return p.ID == id }) {
 					t.Errorf("%s has no panel %s", to.UID, id)
@@ -79,5 +99,10 @@ func TestLinksLeadToFiltersAndPanelsThatExist(t *testing.T) {
 	want := `var-server=${__data.fields.server_key}\u0026var-tool=${__data.fields.tool_key}"`
 	if !strings.Contains(string(generated(t, dashboards.Overview).text), want) {
 		t.Errorf("the overview has no link that ends in %s", want)
+	}
+	for _, want := range []string{"http://ui/problems/${__data.fields.Problem}?since=", "http://ui/failures/${__data.fields.Failure}"} {
+		if !strings.Contains(string(generated(t, dashboards.Causes).text), want) {
+			t.Errorf("the causes have no link to %s", want)
+		}
 	}
 }

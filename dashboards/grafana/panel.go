@@ -1,7 +1,7 @@
 package grafana
 
 import (
-	"fmt"
+	"encoding/hex"
 	"reflect"
 	"slices"
 	"strings"
@@ -66,7 +66,7 @@ func key(filter string) string { return filter + "_key" }
 func linkedFilters(p dashboards.Panel) []string {
 	var filters []string
 	for _, column := range p.Columns {
-		if column.Link != nil {
+		if column.Link != nil && column.Link.Page == "" {
 			filters = append(filters, column.Link.Sets...)
 		}
 	}
@@ -75,6 +75,9 @@ func linkedFilters(p dashboards.Panel) []string {
 }
 
 type property = dashboard.DynamicConfigValue
+
+// Grafana 12.2 renamed the property, and each version ignores the other name.
+var hidden = []property{{Id: "custom.hidden", Value: true}, {Id: "custom.hideFrom.viz", Value: true}}
 
 func fixedColour(colour dashboards.Colour) property {
 	return property{Id: "color", Value: dashboard.FieldColor{Mode: dashboard.FieldColorModeIdFixed, FixedColor: new(string(colour))}}
@@ -108,7 +111,7 @@ func format(u dashboards.Unit) []property {
 	return properties
 }
 
-func panelOf(p dashboards.Panel, d dashboards.Dashboard, all []dashboards.Dashboard) cog.Builder[dashboard.Panel] {
+func panelOf(p dashboards.Panel, links linker) cog.Builder[dashboard.Panel] {
 	switch {
 	case p.Kind == dashboards.Tiles:
 		return tiles(p)
@@ -120,13 +123,15 @@ func panelOf(p dashboards.Panel, d dashboards.Dashboard, all []dashboards.Dashbo
 	for _, column := range p.Columns {
 		properties := append(format(column.Unit), cell(column.Unit)...)
 		if column.Link != nil {
-			properties = append(properties, property{Id: "links", Value: []dataLink{link(*column.Link, d, all)}})
+			properties = append(properties, property{Id: "links", Value: []dataLink{links.link(*column.Link)}})
+		}
+		if column.Hidden {
+			properties = append(properties, hidden...)
 		}
 		b.OverrideByName(column.Name, properties)
 	}
 	for _, filter := range linkedFilters(p) {
-		// Grafana 12.2 renamed the property, and each version ignores the other name.
-		b.OverrideByName(key(filter), []property{{Id: "custom.hidden", Value: true}, {Id: "custom.hideFrom.viz", Value: true}})
+		b.OverrideByName(key(filter), hidden)
 	}
 	return b
 }
@@ -147,8 +152,9 @@ func tiles(p dashboards.Panel) *stat.PanelBuilder {
 }
 
 func chart(p dashboards.Panel) *timeseries.PanelBuilder {
+	// A palette by name would give two of a few servers the same colour.
 	b := timeseries.NewPanelBuilder().Unit(unit(p.Unit)).NoValue(p.Empty).
-		ColorScheme(dashboard.NewFieldColorBuilder().Mode(dashboard.FieldColorModeIdPaletteClassicByName)).
+		ColorScheme(dashboard.NewFieldColorBuilder().Mode(dashboard.FieldColorModeIdPaletteClassic)).
 		Legend(common.NewVizLegendOptionsBuilder().ShowLegend(true).DisplayMode(common.LegendDisplayModeList).Placement(common.LegendPlacementBottom).Calcs([]string{})).
 		Tooltip(common.NewVizTooltipOptionsBuilder().Mode(common.TooltipDisplayModeMulti).Sort(common.SortOrderDescending))
 	if p.Kind == dashboards.Bars {
@@ -162,10 +168,29 @@ func chart(p dashboards.Panel) *timeseries.PanelBuilder {
 	} else {
 		b.Min(0)
 	}
-	for _, series := range p.Series {
+	for _, series := range distinct(p.Series) {
 		b.OverrideByName(series.Name, []property{fixedColour(series.Colour)})
 	}
 	return b
+}
+
+// distinct makes a series paler for each earlier one that has its colour. Grafana's colours
+// are fixed before it is known which series a chart will have.
+func distinct(list []dashboards.Series) []dashboards.Series {
+	list = slices.Clone(list)
+	for i := range list {
+		for _, earlier := range list[:i] {
+			if earlier.Colour != list[i].Colour {
+				continue
+			}
+			rgb, _ := hex.DecodeString(string(list[i].Colour[1:]))
+			for j, level := range rgb {
+				rgb[j] += (255 - level) / 5 * 2
+			}
+			list[i].Colour = dashboards.Colour("#" + hex.EncodeToString(rgb))
+		}
+	}
+	return list
 }
 
 // cell is how a table writes values of a unit.
@@ -195,26 +220,4 @@ func cell(u dashboards.Unit) []property {
 		return nil
 	}
 	return []property{{Id: "custom.minWidth", Value: 90}}
-}
-
-type dataLink struct {
-	Title string `json:"title"`
-	URL   string `json:"url"`
-}
-
-func link(l dashboards.Link, from dashboards.Dashboard, all []dashboards.Dashboard) dataLink {
-	to := all[slices.IndexFunc(all, func(d dashboards.Dashboard) bool { return d.UID == l.Dashboard })]
-	url := "/d/" + to.UID + "?${__url_time_range}"
-	for _, variable := range slices.Concat([]string{"datasource", "method"}, dashboards.SharedFilters, from.Filters) {
-		if !slices.Contains(l.Sets, variable) && variable != dashboards.ProblemFilter {
-			url += "&${" + variable + ":queryparam}"
-		}
-	}
-	for _, filter := range l.Sets {
-		url += "&var-" + filter + "=${__data.fields." + key(filter) + "}"
-	}
-	if i := slices.IndexFunc(to.Panels, func(p dashboards.Panel) bool { return p.ID == l.Panel }); i >= 0 {
-		return dataLink{to.Panels[i].Title, fmt.Sprintf("%s&viewPanel=%d", url, i+1)}
-	}
-	return dataLink{to.Title, url}
 }
