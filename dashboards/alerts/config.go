@@ -19,6 +19,8 @@ type Config struct {
 	Repeat    time.Duration `yaml:"repeat"`
 	// Heartbeat is told every minute that alerts are working, for a dead man's switch.
 	Heartbeat *Receiver `yaml:"heartbeat"`
+	// WeeklyReport is when the receivers get a report of the week. If it is nil, they get none.
+	WeeklyReport *Schedule `yaml:"weekly_report"`
 	// ExternalURL is the UI address as people reach it.
 	ExternalURL string `yaml:"external_url"`
 
@@ -124,6 +126,13 @@ func (c *Config) Check() error {
 	if c.Heartbeat != nil {
 		if err := c.Heartbeat.check(Alertmanager, Webhook); err != nil {
 			refuse("heartbeat: %w", err)
+		}
+	}
+	if c.WeeklyReport != nil {
+		if _, err := c.WeeklyReport.Latest(time.Now()); err != nil {
+			refuse("weekly_report: %w", err)
+		} else if len(c.Receivers) == 0 {
+			refuse("weekly_report needs a receiver to go to")
 		}
 	}
 	if c.ExternalURL != "" && !IsWebURL(c.ExternalURL) {

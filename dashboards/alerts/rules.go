@@ -58,8 +58,9 @@ var (
 
 // These are sent in the form of alerts, and never evaluated.
 var (
-	TestAlert = &Rule{Name: "TestAlert", Severity: Critical, Dashboard: dashboards.Overview, lookback: time.Hour}
-	Heartbeat = &Rule{Name: "Heartbeat", Severity: "none", Dashboard: dashboards.Pipeline, lookback: time.Hour}
+	TestAlert    = &Rule{Name: "TestAlert", Severity: Critical, Dashboard: dashboards.Overview, lookback: time.Hour}
+	WeeklyReport = &Rule{Name: "WeeklyReport", Severity: "info", Dashboard: dashboards.Overview, lookback: week}
+	Heartbeat    = &Rule{Name: "Heartbeat", Severity: "none", Dashboard: dashboards.Pipeline, lookback: time.Hour}
 )
 
 const (
@@ -79,7 +80,7 @@ var Rules = []*Rule{
 	SourceSilent,
 	{Name: "DataLost", Severity: Critical, Every: time.Minute, Dashboard: dashboards.Pipeline, lookback: 24 * time.Hour, steps: []string{"gaps/lost"}},
 	{Name: "PeriodsSetAside", Severity: Warning, Every: time.Minute, Dashboard: dashboards.Pipeline, lookback: 24 * time.Hour, steps: []string{"gaps/set_aside"}},
-	BacklogGrowing, EvaluationFailing, TestAlert, Heartbeat,
+	BacklogGrowing, EvaluationFailing, TestAlert, WeeklyReport, Heartbeat,
 }
 
 // A spike is a window with too many refusals for its server or its tenant.

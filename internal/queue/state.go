@@ -32,7 +32,7 @@ func (v Value) Load(ctx context.Context) (data []byte, revision uint64, err erro
 	return entry.Value(), entry.Revision(), nil
 }
 
-// Store replaces a revision, and returns the new one. It fails if another process has replaced that revision first.
+// Store replaces a revision, and returns the new one. It returns ErrReplaced if another process was first.
 func (v Value) Store(ctx context.Context, data []byte, revision uint64) (uint64, error) {
 	state, err := v.queue.js.KeyValue(ctx, stateBucket)
 	if err != nil {
@@ -40,5 +40,8 @@ func (v Value) Store(ctx context.Context, data []byte, revision uint64) (uint64,
 	}
 	return state.Update(ctx, v.key, data, revision)
 }
+
+// ErrReplaced means that a value has changed since it was loaded.
+var ErrReplaced error = jetstream.ErrKeyExists
 
 const stateBucket = "FAULTLINE_STATE"

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/mcp-faultline/faultline/dashboards/alerts/notify"
 	"github.com/mcp-faultline/faultline/internal/metrics"
 	"github.com/mcp-faultline/faultline/internal/query"
+	"github.com/mcp-faultline/faultline/internal/report"
 )
 
 // startAlerts evaluates the rules until the server stops, and serves the alerts and their runbooks.
@@ -45,6 +47,17 @@ func (s *Server) startAlerts(mux *http.ServeMux) (firing func() []alerts.Alert, 
 		notifier := notify.NewNotifier(receiver)
 		notifiers = append(notifiers, notifier)
 		s.Go(func(ctx context.Context) { notifier.Run(ctx, evaluator.Firing, leading) })
+	}
+	if config.WeeklyReport != nil {
+		for i, receiver := range receivers {
+			s.Go(notify.Weekly{
+				Receiver: receiver, Schedule: *config.WeeklyReport, Sent: s.Queue.Value(fmt.Sprint("weekly-report-", i+1)),
+				Write: func(ctx context.Context, until time.Time) (alerts.Alert, error) {
+					summary, text, err := report.Weekly(ctx, s.Store, until)
+					return alerts.WeeklyReport.Alert(uiURL, until, nil, summary, text), err
+				},
+			}.Run)
+		}
 	}
 	failing := func() (n int) {
 		for _, notifier := range notifiers {

@@ -1,11 +1,13 @@
 package notify_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -14,8 +16,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-faultline/faultline/dashboards/alerts"
+	"github.com/mcp-faultline/faultline/dashboards/alerts/notify"
 	"github.com/mcp-faultline/faultline/ingest"
 	"github.com/mcp-faultline/faultline/internal/server"
+	"github.com/mcp-faultline/faultline/internal/server/pipeline"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 )
 
@@ -89,4 +93,42 @@ func TestServersTakeTurnsAndNoReceiverWaitsForAnother(t *testing.T) {
 			t.Errorf("after taking over, it sent %s", again)
 		}
 	}
+}
+
+func TestTheWeeklyReportGoesOnce(t *testing.T) {
+	s := stacktest.Start(t, func(o *server.Options) { o.Roles = pipeline.Roles{Ingest: true} })
+	h := newHook(t)
+	weekly := notify.Weekly{
+		Receiver: receiver(t, alerts.Webhook, h.URL), Schedule: alerts.Schedule{Day: "Monday", At: "09:00", Timezone: "Europe/Madrid"}, Sent: s.Queue.Value("weekly"),
+		Write: func(_ context.Context, until time.Time) (alerts.Alert, error) {
+			return alerts.WeeklyReport.Alert("http://ui", until, nil, "The week", ""), nil
+		},
+	}
+	f := func(now time.Duration, want string) {
+		t.Helper()
+		var processes sync.WaitGroup
+		for range 3 {
+			processes.Go(func() {
+				if err := weekly.Send(t.Context(), epoch.Add(now)); err != nil && h.refuse.Load() == 0 {
+					t.Error(err)
+				}
+			})
+		}
+		processes.Wait()
+		var got string
+		for len(h.posts) > 0 {
+			got += (<-h.posts).Get("alerts.0.startsAt").Str
+		}
+		if got != want {
+			t.Errorf("at %v: got %q, want %q", now, got, want)
+		}
+	}
+	f(8*hour-second, "")
+	h.refuse.Store(http.StatusBadGateway)
+	f(8*hour, "")
+	h.refuse.Store(0)
+	f(9*hour, "2025-03-03T08:00:00Z")
+	f(10*hour, "")
+	// Summer time has begun.
+	f(28*24*hour+7*hour, "2025-03-31T07:00:00Z")
 }
