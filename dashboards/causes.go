@@ -125,8 +125,8 @@ func problems(clauses string) Panel {
 }
 
 var (
-	toProblem  = &Link{Dashboard: Causes, Page: ProblemPage, Key: "Problem"}
-	toFailure  = &Link{Dashboard: Causes, Page: FailurePage, Key: "Failure"}
+	toProblem  = &Link{Page: ProblemPage, Key: "Problem"}
+	toFailure  = &Link{Page: FailurePage, Key: "Failure"}
 	toFailures = toProblem
 )
 

@@ -49,6 +49,9 @@ func (e NewerSchemaError) Error() string {
 }
 
 func (s *Store) migrateHost(ctx context.Context, conn driver.Conn, h host) error {
+	if err := checkVersion(conn); err != nil {
+		return err
+	}
 	var exists uint8
 	if err := conn.QueryRow(ctx, "EXISTS DATABASE "+s.database).Scan(&exists); err != nil {
 		return err

@@ -59,6 +59,9 @@ func (w writer) document() document {
 	if w.Previous != nil && w.Failures > 0 {
 		d.Sections = append(d.Sections, w.worse(), w.fresh())
 	}
+	if len(w.Alerts) > 0 {
+		d.Sections = append(d.Sections, w.alerts())
+	}
 	if len(w.Causes) > 0 {
 		d.Sections = append(d.Sections, w.causes())
 	}

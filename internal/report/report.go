@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mcp-faultline/faultline/dashboards/alerts"
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/sink"
 )
@@ -52,6 +53,10 @@ type Report struct {
 	Contradicted []query.Advice `json:"contradicted"`
 	// Arguments is nil unless the report is by argument.
 	Arguments []Argument `json:"arguments,omitzero"`
+
+	// Alerts are the latest of the AlertCount that fired in the period.
+	Alerts     []alerts.Episode `json:"alerts"`
+	AlertCount int              `json:"alert_count"`
 
 	Sources  []Source `json:"sources"`
 	Interval string   `json:"interval"`
@@ -146,11 +151,13 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 		affected               map[facet]impact
 		problems               []problemRow
 		sources, sourcesBefore []sourceRow
+		episodes               []alerts.Episode
 		sealed                 time.Time
 		canTellNew             bool
 	)
 	reading, ctx := errgroup.WithContext(ctx)
 	reading.Go(func() (err error) { now, slots, err = queryTallies(ctx, store.Conn, scope, request.By, starts); return })
+	reading.Go(func() (err error) { episodes, err = alerts.History(ctx, store.Conn, scope); return })
 	reading.Go(func() (err error) { affected, err = queryImpacts(ctx, store.Conn, scope, request.By); return })
 	reading.Go(func() (err error) {
 		problems, canTellNew, err = queryProblems(ctx, store.Conn, request, period)
@@ -195,6 +202,7 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 		r.Previous = &Previous{summarize(before), visibility(before), earlier, firstCall(before).In(zone)}
 		r.listChanges(c.worse(request.By, float64(period.length())/float64(r.Previous.covered())), request.Top)
 	}
+	r.listAlerts(episodes, request.Top)
 	r.listProblems(problems, canTellNew, request)
 	// The totals are rounded cause by cause, so the readings are compared before that.
 	if len(problems) > 0 && math.Abs(problems[0].AllFailures-failedWeight(now)) < 0.5 {
