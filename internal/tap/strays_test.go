@@ -75,7 +75,9 @@ func TestAGatewayThatPassesNoContextCountsOnce(t *testing.T) {
 	delete(own.Attrs, "mcp.target")
 	echo.Service, echo.Scope, echo.Attrs["litellm.api_key.hash"] = "edge", "mcp-python-sdk", "0123"
 	behind.Trace, behind.ID, behind.Parent = echo.Trace, 2, echo.ID
-	stack.SendSpans(own, echo, behind)
+	hello := tapped("", "billing", 0, 1)
+	hello.Trace, hello.ID, hello.Parent, hello.Name, hello.Attrs["mcp.method.name"] = echo.Trace, 3, 9, "initialize", "initialize"
+	stack.SendSpans(own, echo, behind, hello)
 	want("stale", 1, 1)
 
 	// A real tap, behind a gateway that reports with a span or with an event.

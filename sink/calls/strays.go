@@ -62,14 +62,18 @@ func (s *Strays) Add(trace []observation.Observation) {
 			passedOn[o.Parent] = true
 		}
 	}
-	isStray := func(o observation.Observation) bool { return IsTap(o.Labels) && (o.Parent == 0 || echoes[o.Parent]) }
-	if slices.ContainsFunc(trace, func(o observation.Observation) bool { return IsTap(o.Labels) && !isStray(o) }) {
-		return // The context did reach the tap.
+	isStray := func(o observation.Observation) bool { return o.Parent == 0 || echoes[o.Parent] }
+	// linked holds the methods whose context did reach the tap.
+	linked := map[string]bool{}
+	for _, o := range trace {
+		if IsTap(o.Labels) && !isStray(o) {
+			linked[o.Labels.Method] = true
+		}
 	}
 	for i, o := range trace {
 		switch {
-		case i > 0 && sameNode(&trace[i-1], &o), echoes[o.Span]:
-		case isStray(o):
+		case i > 0 && sameNode(&trace[i-1], &o), echoes[o.Span], linked[o.Labels.Method]:
+		case IsTap(o.Labels):
 			if s.bytes += len(o.Failure); s.bytes < maxStrayBytes {
 				s.strays = append(s.strays, o)
 			}
