@@ -229,8 +229,11 @@ func TestTheSDKsCancellationReachesTheTool(t *testing.T) {
 		<-stopped
 		session.Close()
 		stop()
-		// From 2026-07-28 the client only hangs up, as it would on a timeout.
-		spans.want(classify.OK, map[bool]classify.Category{false: classify.Cancelled, true: classify.ConnectionLost}[revision > "2026"])
+		spans.want(classify.OK)
+		// Without a session the client may close before it has said why it hung up.
+		if got := spans.next().Category; got != classify.Cancelled && (revision < "2026" || got != classify.ConnectionLost) {
+			t.Errorf("%s: got %s", revision, got)
+		}
 		spans.done()
 	}
 }
