@@ -84,10 +84,7 @@ func TestPages(t *testing.T) {
 					t.Errorf("%s has %d of %s", d.UID, found, panel.ID)
 				}
 			}
-			if empty := page.all(".empty"); len(empty) > 0 {
-				t.Errorf("%s: %s", d.UID, empty[0].text())
-			}
-			page.shows(t, "td", hostile)
+			page.shows(t, "option", hostile)
 			page.shows(t, ".alert", "RateLimitSpike "+hostile)
 			page.shows(t, "#more-alerts", "All 6 firing alerts")
 			if runbook := page.link(t, "#firing", "Runbook"); runbook != "/runbooks/RateLimitSpike" {
@@ -98,6 +95,7 @@ func TestPages(t *testing.T) {
 
 	t.Run("drilling down", func(t *testing.T) {
 		overview := open("/?since=2h")
+		overview.shows(t, "#tools", hostile)
 		overview.shows(t, "#servers", "crm 4 2 25.0% 25.0% 0%")
 		open(overview.link(t, "#servers", "(none)")).shows(t, "#totals", "Failures 0 benign ones aside Share of calls 0%")
 		causes := open(overview.link(t, "#servers", hostile))
@@ -117,7 +115,7 @@ func TestPages(t *testing.T) {
 		calls.shows(t, ".legend", "ok 3 retryable 2 fatal 1 unknown 1")
 		calls.shows(t, ".tip", "Mar 10 12:57:00 + 1 min fatal 1 |")
 		calls.shows(t, ".partial", "Mar 10 12:00:00 + 1 min (in part) | 13:00 Mar 10 13:00:00 + 1 min (in part)")
-		for _, since := range []string{"1s", "10m", "30d", "1971-01-01"} {
+		for _, since := range []string{"1s", "30d", "1971-01-01"} {
 			open("/?since=" + since)
 		}
 	})

@@ -31,12 +31,8 @@ var (
 const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-const (
-	// parallelQueries, for all viewers together, leaves most connections to the pipeline.
-	parallelQueries = 4
-	// pageTimeout includes the wait for a turn.
-	pageTimeout = 30 * time.Second
-)
+// parallelQueries, for all viewers together, leaves most connections to the pipeline.
+const parallelQueries = 4
 
 // Options say what the pages show.
 type Options struct {
@@ -103,6 +99,7 @@ func (s *site) serve(name string, show func(context.Context, *page) (any, error)
 		w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
 		w.Header().Set("Referrer-Policy", "no-referrer")
 		w.Header().Set("Cache-Control", "no-store")
+		pageTimeout := 3 * s.QueryTimeout // It includes the wait for a turn.
 		ctx, cancel := context.WithTimeout(r.Context(), pageTimeout)
 		defer cancel()
 		// A viewer who stops reading must not hold the page's results for ever.

@@ -32,6 +32,8 @@ type Options struct {
 	AllowAnonymous bool
 	TLS            *tls.Config
 	TraceURL       web.TraceURL
+	// PanelTimeout is how long a page waits for one query. Zero means ten seconds.
+	PanelTimeout time.Duration
 }
 
 // A Server is listening until Stop.

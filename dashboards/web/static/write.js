@@ -29,7 +29,7 @@ async function send(form) {
   for (let token = sessionStorage.getItem("token") ?? ""; ; ) {
     const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
     const response = await fetch(url, { method, headers, body });
-    if (response.ok) sessionStorage.setItem("token", token);
+    sessionStorage.setItem("token", response.status === 401 ? "" : token);
     if (response.status !== 401) return response;
     token = await askForToken(token ? "That is not the write token" : "This needs the write token");
     if (!token) return response;
