@@ -53,7 +53,7 @@ func (c *inspectCmd) run(ctx context.Context, stdout io.Writer) error {
 
 var fates = map[ingest.Fate]string{
 	ingest.NotUnderstood: "NOT UNDERSTOOD, though like a tool call",
-	ingest.ToolCall:      "tool calls",
+	ingest.ToolCall:      "about tool calls",
 	ingest.AgentsTool:    "an agent's tools, which count only where another record shows an MCP call",
 	ingest.OtherRequest:  "other MCP requests",
 	ingest.OnlyEvidence:  "no calls, but evidence about them",

@@ -85,6 +85,9 @@ func NewReader(c *Config) *Reader {
 	profiles := c.profiles()
 	for i := range profiles {
 		p := profile{Profile: &profiles[i], rule: r.compile(&profiles[i].Rule)}
+		if p.role == ignored && len(p.Cases) > 0 {
+			p.role = passedOver
+		}
 		for _, c := range p.Cases {
 			p.cases = append(p.cases, r.compile(&c))
 		}
@@ -107,7 +110,7 @@ func (r *Reader) Read(rec *record.Record, report *Report) bool {
 			}
 		}
 	}
-	if r.role == ignored {
+	if r.role == ignored || r.role == passedOver && !r.failedAsACall() {
 		return false
 	}
 	r.apply(&r.mapping)

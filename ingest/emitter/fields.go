@@ -1,6 +1,7 @@
 package emitter
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -122,11 +123,10 @@ func (r *Reader) load(rec *record.Record) {
 	}
 	r.name, r.message = rec.Name, rec.Message
 	if rec.Kind == record.Line {
-		if r.name == "" {
-			r.name = r.get(message)
-		}
-		if r.message == "" {
-			r.message = r.get(message)
+		r.name, r.message = cmp.Or(r.name, r.get(message)), cmp.Or(r.message, r.get(message))
+		// A body that was opened into keys is no name.
+		if r.name == "" && !strings.ContainsAny(r.message, "{=") {
+			r.name = r.message
 		}
 	}
 	r.slots[serviceSlot] = r.at[service]
@@ -139,11 +139,11 @@ func (r *Reader) load(rec *record.Record) {
 
 func (r *Reader) add(written, value string, depth int) {
 	k := r.keyFor(written)
-	if len(r.fields) > 4*record.MaxFields {
+	if len(r.fields) > 4*record.MaxFields || value == "" && written == record.TextKey {
 		return
 	}
 	at := r.push(k, value)
-	if len(value) <= len("undefined") && isBlank(value) && k.meaning != tool || value == "" || value == "-" {
+	if len(value) <= len("undefined") && isBlank(value) && k.meaning != tool && (k.meaning != arguments || value != "{}") || value == "" || value == "-" {
 		r.hints |= k.hints & ofFailure // An empty error column still says that errors would be there.
 		return
 	}
@@ -253,7 +253,6 @@ func (r *Reader) settle(m meaning, f *field) meaning {
 		case isHTTPMethod(f.value):
 			return httpMethod
 		case methodIn(f.value) != "":
-			f.value = methodIn(f.value)
 			return method
 		case f.value == "initialize" || f.value == "ping":
 			r.handshake = f.value

@@ -96,10 +96,10 @@ func (r *Reader) HasMessageOrTime() bool { return r.at[message] != 0 || r.at[end
 func (r *Reader) SaysMoreThan(keys []string) bool {
 	return slices.ContainsFunc(r.record.Fields, func(f record.Field) bool {
 		switch k := r.keyFor(f.Key); k.meaning {
-		case tool, method, server, backend, succeeded, failed, outcome, status, httpStatus, errorText, level, end, start:
+		case tool, method, server, backend, succeeded, failed, outcome, status, httpStatus, errorText, level, end, start, service:
 			return k.owner == "" && !slices.Contains(keys, f.Key)
 		default:
-			return k.name == "msg" || k.name == "log.text" || k.opens && strings.HasPrefix(f.Value, "{") && k.hints&(ofMCP|ofTool) != 0
+			return k.name == "msg" || k.name == record.TextKey || k.opens && strings.HasPrefix(f.Value, "{") && k.hints&(ofMCP|ofTool) != 0
 		}
 	})
 }

@@ -43,6 +43,7 @@ const (
 	toolType
 	exception
 	exceptionType
+	reason
 	message
 	level
 	path
@@ -97,12 +98,13 @@ var vocabulary = [nothing]struct{ name, keys string }{
 	toolType:      {"tool_type", "tool.type tool.kind tool.source"},
 	exception:     {"exception", "~exception.message ~exception ~exc"},
 	exceptionType: {"exception_type", "~exception.type ~exception.class"},
+	reason:        {"reason", "~reason ~detail ~details ~cause ~response.text ~result.text ~result.content ~response.message ~result.message"},
 	message:       {"message", "=msg =event.name =event =event.type =log.text =message =action =type"},
 	level:         {"level", "=level =severity =levelname =level.name =severity.text =lvl =log.level"},
 	path:          {"path", "url.path http.path http.target ~path ~uri ~request.uri"},
 	start:         {"start_time", "~start.time ~started.at ~start.timestamp"},
 	end: {"time", "=time =timestamp =ts =event.timestamp =event.time =datetime =date.time =asctime ~end.time ~finished.at ~completed.at " +
-		"=created.at =logged.at =time.generated =time.iso8601 =time.local =date"},
+		"=created.at =realtime.timestamp =logged.at =time.generated =time.iso8601 =time.local =date"},
 	duration:  {"duration", "~duration ~latency ~elapsed ~elapsed.time ~took ~response.time ~execution.time"},
 	id:        {"id", ""},
 	traceID:   {"trace_id", "~trace.id =traceid"},
@@ -171,9 +173,8 @@ var entries = func() map[string]entry {
 	return all
 }()
 
-func meaningNamed(name string) (meaning, bool) {
-	at := slices.IndexFunc(vocabulary[:meanings], func(v struct{ name, keys string }) bool { return v.name == name })
-	return meaning(at), at >= 0
+func meaningNamed(name string) meaning {
+	return meaning(slices.IndexFunc(vocabulary[:meanings], func(v struct{ name, keys string }) bool { return v.name == name }))
 }
 
 func understand(written string) *key {

@@ -98,9 +98,8 @@ func (r *Reader) readCause(report *Report) {
 			e.Error = joinTexts(r.message, e.Error)
 		}
 		e.Error = joinTexts(e.Error, r.get(exception))
-		// A line's message is mostly the same for every call, unless it is there to tell of the failure.
-		if r.record.Kind == record.Line && e.Error == "" && e.Response == "" && (r.tellsOfTrouble() || r.senseOf(r.message)&saysFailure != 0) {
-			e.Error = r.message
+		if e.Error == "" && e.Response == "" {
+			e.Error = r.explanation(e)
 		}
 	}
 	if e.ErrorType == "" && !r.isOverridden(errorType) && r.saysFailure(outcome, r.get(outcome)) {
@@ -116,6 +115,24 @@ func (r *Reader) readCause(report *Report) {
 			e.CredentialSent = &sent
 		}
 	}
+}
+
+// explanation finds a failure's text under the keys that a success may have too.
+func (r *Reader) explanation(e *classify.Evidence) string {
+	if r.get(reason) != "" || r.record.Kind != record.Line {
+		return r.get(reason)
+	}
+	text := r.message
+	for _, f := range r.fields[r.own:r.ownEnd] {
+		if f.key.name == "message" && f.key != r.from(message) && r.from(message).name != record.TextKey {
+			text = cmp.Or(f.value, text)
+		}
+	}
+	// Often it is the same for every call.
+	if said := r.senseOf(text); said&saysFailure != 0 || said&(saysSuccess|saysCall) == 0 && (r.tellsOfTrouble() || e.HTTPStatus == 0) {
+		return text
+	}
+	return ""
 }
 
 // readEvidence reads a record that is no hop. It returns false if that tells of no trouble.

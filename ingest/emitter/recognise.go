@@ -37,7 +37,7 @@ func (r *Reader) readRequest() {
 		if r.supply(method, k, methodIn(sent)); sent == "initialize" || sent == "ping" {
 			r.handshake = sent
 		}
-		if r.get(method) == ToolsCall {
+		if methodIn(r.get(method)) == ToolsCall {
 			r.supply(tool, k, gjson.Get(text, "params.name").Str)
 			r.supply(arguments, k, gjson.Get(text, "params.arguments").Raw)
 		}
@@ -54,6 +54,8 @@ func (r *Reader) readRequest() {
 		}
 	}
 	switch first {
+	case "initialize", "Initialize":
+		r.handshake = "initialize"
 	case "execute_tool":
 		r.runsTool = true
 		r.supply(tool, spanName, rest)
@@ -74,7 +76,12 @@ func (r *Reader) recognise(report *Report) finding {
 		report.Method = cmp.Or(methodIn(report.Method), report.Method)
 	}
 	isLine := r.record.Kind == record.Line
+	if report.Method == "" && r.hints&ofMCP != 0 && !r.isOverridden(method) {
+		report.Method = r.handshake
+	}
 	switch {
+	case r.role == passedOver:
+		return notUnderstood
 	case r.role == asEvidence:
 		report.Emitter = r.profile.Name
 		return evidence
@@ -92,8 +99,6 @@ func (r *Reader) recognise(report *Report) finding {
 			report.Emitter = Conventional
 		}
 		return aCall
-	case report.Method == "" && r.handshake != "" && r.hints&ofMCP != 0:
-		report.Method = r.handshake
 	case report.Method == "" && !r.namesToolCall(report):
 		return r.whatElse()
 	}
@@ -212,6 +217,12 @@ func (r *Reader) looksLikeCall() bool {
 		}
 	}
 	return false
+}
+
+// failedAsACall catches a record that a new release has changed, so that no case of its profile fits any more.
+func (r *Reader) failedAsACall() bool {
+	failure := r.record.Kind != record.Line && r.record.Status == record.Error || r.saysFailure(succeeded, r.get(succeeded))
+	return failure && r.hints&ofModel == 0 && (r.hints&ofTool != 0 || r.senseOf(r.name)&(saysCall|saysNoCall) == saysCall && !strings.Contains(r.name, " /"))
 }
 
 func (r *Reader) inSpan() bool { return r.record.HasParent || r.at[spanID] != 0 }

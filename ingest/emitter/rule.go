@@ -21,6 +21,8 @@ const (
 	asAgent
 	asEvidence
 	ignored
+	// passedOver is ignored only for want of a case that knows it.
+	passedOver
 )
 
 var roles = map[string]role{
@@ -113,12 +115,10 @@ func (r *Reader) compile(from *Rule) rule {
 		c.match = append(c.match, all)
 	}
 	for name, value := range from.Set {
-		m, _ := meaningNamed(name)
-		c.takes = append(c.takes, take{meaning: m, fixed: &value})
+		c.takes = append(c.takes, take{meaning: meaningNamed(name), fixed: &value})
 	}
 	for name, sources := range from.Keys {
-		t := take{}
-		t.meaning, _ = meaningNamed(name)
+		t := take{meaning: meaningNamed(name)}
 		for _, s := range sources {
 			one := source{slot: r.slotFor(s.Key), key: &key{written: s.Key, name: record.Fold(s.Key)}}
 			if s.Pattern != "" {

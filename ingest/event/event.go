@@ -49,14 +49,6 @@ func Parse(object []byte, reader *emitter.Reader) (Event, error) {
 	line := record.Record{Kind: record.Line}
 	line.Fields.AddObject(parsed)
 	line.Fields = slices.DeleteFunc(line.Fields, func(f record.Field) bool { return f.Key == derivedID })
-	// A log viewer may have wrapped an event.
-	for _, envelope := range [...]string{"log", "line", "message", "_source", "jsonPayload"} {
-		if inner := f.values[envelope].String(); !f.has("response", "error", "http_status") && isEventText(inner) {
-			e, err := Parse([]byte(inner), reader)
-			e.ID = cmp.Or(e.ID, f.text(derivedID))
-			return e, err
-		}
-	}
 	e, err := read(f, &line, reader, time.Time{})
 	e.ID = cmp.Or(e.ID, f.text(derivedID))
 	return e, err
@@ -84,7 +76,7 @@ func ParseLog(line *record.Record, reader *emitter.Reader, logged time.Time) (Ev
 // isEventText wants more than a key "error", which any application's JSON log may have.
 func isEventText(text string) bool {
 	has := func(key string) bool { return gjson.Get(text, key).Exists() }
-	return strings.HasPrefix(text, "{") && has("tool") && (has("response") || has("http_status")) && gjson.Valid(text)
+	return strings.HasPrefix(text, "{") && has("tool") && slices.ContainsFunc(outcomes, has) && gjson.Valid(text)
 }
 
 func read(f *fields, line *record.Record, reader *emitter.Reader, logged time.Time) (e Event, err error) {
@@ -107,6 +99,10 @@ func read(f *fields, line *record.Record, reader *emitter.Reader, logged time.Ti
 		}
 	case found != nil:
 		e.Signal, e.Service = observation.Log, cmp.Or(e.Service, e.Gateway)
+		// Some of a log's lines may pass for events. They must all have one source, or its failures would be in no rate.
+		if e.Emitter == emitter.General && line.Resource == nil {
+			e.Service = cmp.Or(e.Gateway, e.Service, Emitter)
+		}
 		if e.Place, err = reader.Place(logged); e.Traits.Has(observation.Unread) {
 			err = nil // Its time is the least of what is not understood.
 		}
@@ -135,7 +131,7 @@ func isEvent(f *fields, reader *emitter.Reader, found *emitter.Report) bool {
 	case reader.SaysMoreThan(Fields):
 		// Where it names no call, only the lack of a level and a message sets it apart from a program's other complaints.
 		isCall := found != nil && found.Role != observation.Detail
-		return !isCall && !reader.HasLevel() && !f.has("msg", "log.text", "path", "url", "uri") && f.has(outcomes...)
+		return !isCall && !reader.HasLevel() && !f.has("msg", record.TextKey, "path", "url", "uri") && f.has(outcomes...)
 	case slices.ContainsFunc(outcomes, f.mentions):
 		return true
 	}

@@ -70,6 +70,9 @@ var (
 	level     = regexp.MustCompile(`^\W*((?i:trace|debug|info|warn|warning|error|fatal|critical))\b\W*|\b(TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b\W*`)
 )
 
+// TextKey holds the words of a line of text, apart from its time, its level and its pairs.
+const TextKey = "log.text"
+
 // FromText turns a line of text into a JSON object. It is structured if it ends in
 // an object or in key=value pairs. The rest gives the time, the level and the message.
 func FromText(line string) (object string, structured bool) {
@@ -103,7 +106,7 @@ func FromText(line string) (object string, structured bool) {
 		prose = prose[at[1]:]
 	}
 	if !strings.HasPrefix(line, "{") || !structured {
-		members = appendMember(members, "log.text", strings.Trim(prose, " \t|-:,]"))
+		members = appendMember(members, TextKey, strings.Trim(prose, " \t|-:,]"))
 	}
 	return "{" + string(members) + "}", structured
 }

@@ -60,7 +60,8 @@ func (s *Stream) Next() (jsonstream.Item, error) {
 }
 
 func (s *Stream) unpack() {
-	if !errors.Is(s.at.Err, jsonstream.ErrText) {
+	// A brace without any key is part of what some program printed as it started.
+	if !errors.Is(s.at.Err, jsonstream.ErrText) && (s.at.Err == nil || string(bytes.TrimSpace(s.at.JSON)) != "{") {
 		if s.sound = true; s.at.Err == nil {
 			s.page = recordsOn(s.at.JSON)
 		}

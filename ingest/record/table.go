@@ -41,7 +41,10 @@ func tableIn(source *bufio.Reader) func() (jsonstream.Item, error) {
 			break
 		}
 		for _, separator := range ",;\t|" {
-			if header, _ := newCSV(bytes.NewReader(line), separator).Read(); isHeader(header) {
+			rows := newCSV(bytes.NewReader(head[skipped:]), separator)
+			header, _ := rows.Read()
+			// A title may have a comma in it, but no row below it has.
+			if first, err := rows.Read(); len(bytes.TrimSpace(line)) > 0 && isHeader(header) && (len(first) > len(header)/2 || err != nil) {
 				_, _ = source.Discard(skipped + len(line)) // They were peeked.
 				return (&table{newCSV(source, separator), header, lines + 1}).next
 			}

@@ -84,7 +84,9 @@ func TestAssemble(t *testing.T) {
 				if c.Cause != nil {
 					text += " " + string(c.Cause.Category)
 				}
-				if c.Weight != 1 {
+				if !c.Counted {
+					text += " uncounted"
+				} else if c.Weight != 1 {
 					text += fmt.Sprint(" x", c.Weight)
 				}
 				got = append(got, text)
@@ -149,8 +151,37 @@ func TestAssemble(t *testing.T) {
 	f("the agent's own request", "find@0 unknown", agent.says(noText), span("agent", 7, 9, "", 30, 40).says("HTTP 429").detail())
 	f("evidence alone is no call", "", upstream)
 
+	trait := func(s seen, traits observation.Traits) seen {
+		return s.with(func(l *observation.Labels) { l.Traits |= traits })
+	}
+	framework, sdk := trait(agent, observation.Tentative), span("agent", 2, 1, "find", 10, 90)
+	f("a framework knows what its SDK does not", "find@0 rate_limited", framework.says(limited), sdk)
+	f("an agent's own tool", "find@0", framework, sdk, trait(span("agent", 5, 0, "add", 0, 9), observation.Tentative).says(limited))
+	f("a tool that may be its own", "find@0 uncounted", framework)
+	echo := func(id uint64, from int64) seen {
+		return trait(span("gateway", id, 2, "find", from, from+50), observation.Echo|observation.Outbound)
+	}
+	f("an echo, and a later call's", "find@10, find@500 rate_limited uncounted", gateway, echo(3, 20), echo(4, 500).says(limited))
+
+	backend := func(name string, id uint64, from int64) seen {
+		return span(name, id, 2, "", from, from+9).with(func(l *observation.Labels) { l.Method, l.Server = "initialize", name })
+	}
+	fanOut := span("gateway", 2, 0, "", 10, 90).with(func(l *observation.Labels) { l.Method = "initialize" })
+	f("one backend's success clears no other's failure", "@10 rate_limited, @40", fanOut, backend("memory", 3, 20).says(limited), backend("files", 4, 40))
+
+	var crowd []seen
+	for i := range int64(600) {
+		outer, inner := span("agent", uint64(i+1), 0, "find", 0, 5000+i), span("server", uint64(i+1001), 9999, "find", 1+i, 4000)
+		if i%3 == 0 {
+			outer, inner = outer.says(limited), inner.says(limited)
+		}
+		crowd = append(crowd, outer, inner)
+	}
+	f("a crowd without links", strings.Repeat("find@0, ", 400)+strings.Repeat("find@0 rate_limited, ", 199)+"find@0 rate_limited", crowd...)
+
 	f("an event names a span", "find@10 rate_limited", gateway, gateway.event(1).says(limited))
 	f("two name a span that never came", "find@10 rate_limited", gateway.event(1).says(noText), gateway.event(2).says(limited))
 	f("events about different tools", "find@10, load@10", gateway.event(1), span("gateway", 2, 0, "load", 10, 90).event(2))
+	f("and that span is there", "find@10, load@10 rate_limited", gateway, gateway.event(1), span("gateway", 2, 0, "load", 10, 90).event(2).says(limited))
 	f("an unsampled log", "find@10", gateway.weighs(20), gateway.event(1))
 }

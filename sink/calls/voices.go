@@ -55,7 +55,7 @@ func (a *Assembler) hearOneVoice() {
 	for i := range a.calls {
 		c := &a.calls[i]
 		l := c.Root.Labels
-		if c.Unread && l.Traits.Has(observation.Tentative) && agents[l.Source] != "" {
+		if _, reachesMCP := agents[l.Source]; c.Unread && l.Traits.Has(observation.Tentative) && reachesMCP {
 			c.Hops = nil
 		} else if voice := gateways[l.Source]; voice != "" && l.Role == observation.Client && c.Gateway == "" && voice != l.Emitter && l.Method == "tools/call" {
 			c.Counted = false

@@ -88,9 +88,9 @@
     # Each message that either side writes has such a span. Only a tool's result makes it a call.
     - match: {$name: ResponseStreamWriter}
       role: server
-    - match: {$name: ResponseStreamWriter, mcp.response.value: ""}
+    - match: {$name: ResponseStreamWriter, mcp.response.value: "", $message: ""}
       traits: joins
-    - match: {$name: ResponseStreamWriter, mcp.response.value: '*"isError":*'}
+    - match: [{$name: ResponseStreamWriter, mcp.response.value: '*"isError":*'}, {$name: ResponseStreamWriter, $message: "*"}]
       set: {method: tools/call}
 
 - name: logfire

@@ -9,6 +9,7 @@
     server: [tool_parameters.mcp_server_name, mcp_server_name]
     tool: [tool_parameters.mcp_tool_name, mcp_tool_name, tool_name]
   cases:
+    - {match: {tool_name: "*"}, role: ignore} # One of its own tools.
     - match:
         - {event.name: [tool_result, claude_code.tool_result], tool_name: "mcp_*"}
         - {$message: claude_code.tool_result, tool_name: "mcp_*"}
@@ -24,6 +25,7 @@
   tool_errors: shown
   keys: {tool: function_name}
   cases:
+    - {match: [{tool_type: native}, {$name: tool_call}], role: ignore}
     - match: [{event.name: gemini_cli.tool_call, tool_type: mcp}, {event.name: gemini_cli.tool_call, mcp_server_name: "*"}]
       role: client
     - match: {error: "*reported tool error*with response: *"}
