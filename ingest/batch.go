@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/hex"
@@ -18,7 +17,9 @@ import (
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/ingest/otlp"
+	"github.com/mcp-faultline/faultline/internal/erasure"
 	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/redact"
 )
 
@@ -26,6 +27,9 @@ import (
 // their labels and buffers, so that a successful span allocates nothing.
 type batch struct {
 	*Receiver
+	*Policy
+	contents       queue.Contents
+	stubs          erasure.Stubs
 	sender         string
 	now            time.Time
 	oldest, newest int64
@@ -47,7 +51,12 @@ func (r *Receiver) newBatch(sender string, now time.Time) *batch {
 		b = &batch{Receiver: r, refused: map[string]int{}, labels: map[string]*observation.Labels{}, unread: map[string]int{}}
 		b.reader = emitter.NewReader(&r.Config.Config)
 	}
+	if policy := r.policy.Load(); policy != b.Policy {
+		b.Policy = policy
+		clear(b.labels) // They hold pseudonyms.
+	}
 	b.encoder.Chunks()
+	b.contents, b.stubs = queue.Contents{}, erasure.Stubs{}
 	clear(b.refused)
 	clear(b.unread)
 	b.sender, b.result = sender, Result{}
@@ -83,7 +92,7 @@ func (b *batch) items() int {
 }
 
 func (b *batch) publish(ctx context.Context) error {
-	if err := b.Queue.Publish(ctx, b.encoder.Chunks()); err != nil {
+	if err := b.Queue.Publish(ctx, b.encoder.Chunks(), b.contents); err != nil {
 		return &Refusal{QueueAway, err}
 	}
 	b.Metrics.Received.Add(string(b.signal), b.items())
@@ -160,7 +169,7 @@ func (b *batch) encode(o *observation.Observation, r *emitter.Report, traceID []
 		failure := observation.Failure{Evidence: redact.Evidence(r.Evidence)}
 		copy(failure.TraceID[:], traceID)
 		if b.Classifier != nil {
-			failure.Verdict = withoutText(cmp.Or(b.reloaded.Load(), b.Classifier).Classify(o.Situate(failure.Evidence, &o.Labels.Names)))
+			failure.Verdict = withoutText(b.Classifier.Classify(o.Situate(failure.Evidence, &o.Labels.Names)))
 		}
 		b.failure = failure.Append(b.failure[:0])
 		if len(b.failure) > maxFailureBytes {
@@ -168,6 +177,11 @@ func (b *batch) encode(o *observation.Observation, r *emitter.Report, traceID []
 		}
 		o.Failure = unsafe.String(unsafe.SliceData(b.failure), len(b.failure))
 	}
+	if b.Forgotten.Covers(o) {
+		*o = b.stubs.Of(o)
+		b.Metrics.Dropped.Add("forgotten", 1)
+	}
+	b.contents.Include(o.Start / 1e6)
 	b.encoder.Add(o)
 	return nil
 }

@@ -104,14 +104,14 @@ func (r *Receiver) acceptMessages(ctx context.Context, messages []jetstream.Msg)
 		var count int
 		err = b.readEvents(m.Data(), id, func(item jsonstream.Item, err error) {
 			reason, count = cmp.Or(reason, item.Blame(err)), count+1
-			bad.Write(r.Redactor.BadEvent(item.JSON))
+			bad.Write(b.Redactor.BadEvent(item.JSON))
 		})
 		if reason = cmp.Or(reason, err); reason == nil {
 			continue
 		}
 		reason = errors.New(printable(reason))
 		var kept []byte
-		if r.Classifier == nil {
+		if b.Classifier == nil {
 			kept = bad.Bytes()
 		} else {
 			reason = errors.New("an event is not valid; with --no-text, neither it nor the cause is kept")

@@ -54,10 +54,9 @@ type Options struct {
 type Receiver struct {
 	Options
 	sealedBefore atomic.Int64
-	// reloaded replaces Classifier once the rules have been read again.
-	reloaded  atomic.Pointer[classify.Classifier]
-	requests  *semaphore.Weighted
-	heldBytes *semaphore.Weighted
+	policy       atomic.Pointer[Policy]
+	requests     *semaphore.Weighted
+	heldBytes    *semaphore.Weighted
 	// decoding limits how many requests are being turned into observations, which can take several times their size.
 	decoding *semaphore.Weighted
 	batches  sync.Pool
@@ -72,17 +71,16 @@ type Receiver struct {
 
 // NewReceiver returns a receiver that listens on nothing yet.
 func NewReceiver(o Options) *Receiver {
-	return &Receiver{
+	r := &Receiver{
 		Options: o, requests: semaphore.NewWeighted(MaxRequests), wrongPaths: rate.Sometimes{Interval: time.Minute},
 		heldBytes: semaphore.NewWeighted(maxHeldBytes), decoding: semaphore.NewWeighted(MaxBodyBytes),
 	}
+	r.Follow(Policy{Redactor: o.Redactor, Classifier: o.Classifier})
+	return r
 }
 
 // Seal makes the receiver refuse data from before t, whose counts are final.
 func (r *Receiver) Seal(t time.Time) { r.sealedBefore.Store(max(0, t.Unix())) }
-
-// UseClassifier replaces the Classifier that the receiver was made with.
-func (r *Receiver) UseClassifier(c *classify.Classifier) { r.reloaded.Store(c) }
 
 // A Format is what a request's body holds.
 type Format int

@@ -101,10 +101,12 @@ type Share struct{ Place, Of int }
 // into another's bucket has that settled twice, so dealing single buckets would treble the work.
 const dealtSeconds = 30
 
-// PendingMarks returns a share's newest marks that are ready to be settled. An hour is
-// ready once it has been over for long enough that few calls are still running.
+// readyMarks can be settled now. An hour is ready once it has been over for long enough that few calls are still running.
+const readyMarks = "(grain = 5 OR grain = 3600 AND bucket + 3600 + 120 < now())"
+
+// PendingMarks returns a share's newest marks that are ready to be settled.
 func (s *Store) PendingMarks(ctx context.Context, share Share) ([]Mark, error) {
-	return s.Marks(ctx, fmt.Sprintf("(grain = 5 OR grain = 3600 AND bucket + 3600 + 120 < now()) AND intDiv(toUInt32(bucket), greatest(grain, %d)) %% %d = %d",
+	return s.Marks(ctx, readyMarks+fmt.Sprintf(" AND intDiv(toUInt32(bucket), greatest(grain, %d)) %% %d = %d",
 		dealtSeconds, max(share.Of, 1), share.Place), "grain DESC, bucket DESC")
 }
 

@@ -25,7 +25,11 @@ type Worker struct {
 	batch        []observation.Observation
 	sealedBefore time.Time
 	sealChecked  time.Time
+	settingsRead time.Time
 }
+
+// SettingsAge is how old a worker's knowledge of who is forgotten may be, when it begins an insert.
+const SettingsAge = time.Second
 
 // Large inserts are cheap for ClickHouse; small ones keep memory and delay low.
 var workerBatching = queue.Batching{Bytes: 3 << 20, Linger: 400 * time.Millisecond}
@@ -40,6 +44,12 @@ func (w *Worker) store(ctx context.Context, messages []jetstream.Msg) error {
 			return err
 		}
 		w.sealedBefore, w.sealChecked = sealed, time.Now()
+	}
+	if now := time.Now(); now.Sub(w.settingsRead) > SettingsAge {
+		if _, err := w.Queue.Share(ctx); err != nil {
+			return err
+		}
+		w.settingsRead = now
 	}
 	batch := w.batch[:0]
 	defer func() { w.batch = batch; clear(batch) }()
@@ -58,12 +68,13 @@ func (w *Worker) store(ctx context.Context, messages []jetstream.Msg) error {
 			return err
 		}
 	}
+	w.Metrics.Dropped.Add("forgotten", w.Queue.Settings().Forgotten.Apply(batch))
 	if err := w.Store.Write(ctx, batch); err != nil {
 		return err
 	}
 	w.Metrics.Stored.Add("observations", len(batch))
 	w.Wrote()
-	return nil
+	return w.Store.insertReceipts(ctx, messages)
 }
 
 // burySealed takes out what waited in the queue until retention had passed it,

@@ -28,6 +28,7 @@ type cli struct {
 	Send        sendCmd        `cmd:"" help:"Send files of OTLP or events to a running server."`
 	Inspect     inspectCmd     `cmd:"" help:"Show how the records in files are read, and what is not understood."`
 	Reclassify  reclassifyCmd  `cmd:"" help:"Apply today's rules to stored failures."`
+	Forget      forgetCmd      `cmd:"" help:"Erase all that is stored about a tenant or a user."`
 	DeadLetters deadLettersCmd `cmd:"" help:"See or replay what could not be stored."`
 	Ready       readyCmd       `cmd:"" help:"Succeed if a server is ready, as a container's health check."`
 	SQL         sqlCmd         `cmd:"" name:"sql" help:"Run a query on the store."`

@@ -65,7 +65,8 @@ type serveCmd struct {
 
 	Retention       duration `help:"How long single calls and failures are kept." default:"30d"`
 	RollupRetention duration `help:"How long hourly counts are kept." default:"400d"`
-	NoText          bool     `help:"Classify at ingest, and keep all message text off every disk."`
+	NoText          bool     `help:"Classify at ingest, and keep all message text off every disk. It holds for the whole installation, until --keep-text." xor:"text"`
+	KeepText        bool     `help:"Store redacted message text again, after --no-text." xor:"text"`
 	PseudonymKey    string   `help:"The key that turns addresses into pseudonyms. By default one is made and kept in NATS. Set it in the environment." placeholder:"KEY"`
 
 	listenFlags
@@ -115,7 +116,7 @@ func (c *serveCmd) serverOptions() (server.Options, error) {
 	o, listenErr := c.listenFlags.options()
 	o.Options = pipeline.Options{
 		Roles:   pipeline.Roles{Ingest: slices.Contains(c.Roles, "ingest"), Worker: slices.Contains(c.Roles, "worker"), UI: slices.Contains(c.Roles, "ui")},
-		DataDir: c.DataDir, NATSServer: queue.EmbeddedOptions{Addr: c.NatsAddr}, NoText: c.NoText, PseudonymKey: c.PseudonymKey,
+		DataDir: c.DataDir, NATSServer: queue.EmbeddedOptions{Addr: c.NatsAddr}, NoText: c.NoText, KeepText: c.KeepText, PseudonymKey: c.PseudonymKey,
 		Reviewer:  c.reviewer(),
 		Retention: sink.Retention{Detail: time.Duration(c.Retention), Rollups: time.Duration(c.RollupRetention)},
 	}

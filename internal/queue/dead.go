@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/mcp-faultline/faultline/internal/erasure"
 )
 
 // A DeadLetter is a message, or part of one, that could not be stored.
@@ -23,6 +26,10 @@ type DeadLetter struct {
 
 // Bury keeps data for someone to look at. Burying the same id again soon after keeps one copy.
 func (q *Queue) Bury(ctx context.Context, id, subject string, data []byte, reason error) error {
+	forgotten := q.Settings().Forgotten
+	if data = forgotten.Scrub(data); forgotten.Mentioned([]byte(reason.Error())) {
+		reason = errors.New("the reason named a forgotten tenant or user")
+	}
 	letter := nats.NewMsg(deadSubject)
 	letter.Header.Set("Faultline-Subject", subject)
 	letter.Header.Set("Faultline-Reason", fmt.Sprintf("%.500s", strings.Join(strings.Fields(reason.Error()), " ")))
@@ -31,6 +38,8 @@ func (q *Queue) Bury(ctx context.Context, id, subject string, data []byte, reaso
 	if full, ok := errors.AsType[*jetstream.APIError](err); ok && strings.Contains(full.Description, "maximum bytes") {
 		// What can never be stored must not hold up what can.
 		slog.Error("the dead-letter stream is full, so this is dropped", "subject", subject, "reason", reason)
+		now := time.Now().Unix()
+		q.claims.add(Claim{newClaimID(), Contents{First: now, Last: now}, "it could not be stored, and the dead-letter stream was full"})
 		return nil
 	}
 	return err
@@ -73,9 +82,35 @@ func (q *Queue) ReplayDeadLetters(ctx context.Context) (replayed int, err error)
 			return err
 		}
 		replayed++
-		return stream.DeleteMsg(ctx, letter.Sequence)
+		return stream.SecureDeleteMsg(ctx, letter.Sequence)
 	})
 	return replayed, err
+}
+
+// Names reports whether the letter holds anything of a forgotten tenant's or user's.
+func (letter DeadLetter) Names(forgotten *erasure.List) bool {
+	return forgotten.Mentioned([]byte(letter.Reason)) || !bytes.Equal(forgotten.Scrub(letter.Data), letter.Data)
+}
+
+// ScrubDeadLetters overwrites the letters that name a forgotten tenant or user, and buries again what else they hold.
+func (q *Queue) ScrubDeadLetters(ctx context.Context) error {
+	stream, err := q.js.Stream(ctx, deadStream)
+	if err != nil {
+		return err
+	}
+	forgotten := q.Settings().Forgotten
+	return q.DeadLetters(ctx, func(letter DeadLetter) error {
+		if !letter.Names(forgotten) {
+			return nil
+		}
+		if len(forgotten.Scrub(letter.Data)) > 0 {
+			id := fmt.Sprint("scrubbed ", letter.Time.UnixNano(), letter.Sequence)
+			if err := q.Bury(ctx, id, letter.Subject, letter.Data, errors.New(letter.Reason)); err != nil {
+				return err
+			}
+		}
+		return stream.SecureDeleteMsg(ctx, letter.Sequence)
+	})
 }
 
 // Identify names a message, the same on every delivery, and says when it was published.

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/nats-io/nats.go"
 )
 
 // A publisher sends one message at a time. Chunks that arrive meanwhile wait and
@@ -15,12 +18,15 @@ type publisher struct {
 	mu      sync.Mutex
 	waiting []*message
 	running bool
+	// sending is held while messages go out.
+	sending sync.Mutex
 	// refusedAt is when the latest publish failed, in Unix nanoseconds, or 0 if it did not.
 	refusedAt atomic.Int64
 }
 
 type message struct {
 	data []byte
+	Contents
 	err  error
 	done chan struct{}
 }
@@ -32,12 +38,16 @@ const (
 
 // Publish returns nil once JetStream has stored all the chunks, which it takes over.
 // After an error some of them may have been stored.
-func (q *Queue) Publish(ctx context.Context, chunks [][]byte) error {
+func (q *Queue) Publish(ctx context.Context, chunks [][]byte, contents Contents) error {
 	if q.embedded.lowOnDisk() {
 		return errors.New("the data directory's disk is nearly full")
 	}
 	p := &q.publisher
 	var messages []*message
+	bytesLeft := 0
+	for _, chunk := range chunks {
+		bytesLeft += len(chunk)
+	}
 	p.mu.Lock()
 	for _, chunk := range chunks {
 		if last := len(p.waiting) - 1; last >= 0 && len(p.waiting[last].data)+len(chunk) <= messageBytes {
@@ -45,7 +55,11 @@ func (q *Queue) Publish(ctx context.Context, chunks [][]byte) error {
 		} else {
 			p.waiting = append(p.waiting, &message{data: chunk, done: make(chan struct{})})
 		}
-		messages = append(messages, p.waiting[len(p.waiting)-1])
+		m, share := p.waiting[len(p.waiting)-1], contents
+		share.Records = contents.Records * len(chunk) / max(bytesLeft, 1)
+		contents.Records, bytesLeft = contents.Records-share.Records, bytesLeft-len(chunk)
+		m.add(share)
+		messages = append(messages, m)
 	}
 	if !p.running && len(p.waiting) > 0 {
 		p.running = true
@@ -76,12 +90,11 @@ func (q *Queue) publishWaiting() {
 			return
 		}
 		var err error
+		p.sending.Lock()
 		for _, m := range messages {
 			// After one timeout the rest fail at once, or their senders would give up first.
 			if !errors.Is(err, context.DeadlineExceeded) {
-				ctx, cancel := context.WithTimeout(context.Background(), publishTimeout)
-				_, err = q.js.Publish(ctx, ObservationsSubject, m.data)
-				cancel()
+				err = q.send(m)
 			}
 			if p.refusedAt.Store(0); err != nil {
 				p.refusedAt.Store(time.Now().UnixNano())
@@ -89,7 +102,19 @@ func (q *Queue) publishWaiting() {
 			m.err = err
 			close(m.done)
 		}
+		p.sending.Unlock()
 	}
+}
+
+func (q *Queue) send(m *message) error {
+	ctx, cancel := context.WithTimeout(context.Background(), publishTimeout)
+	defer cancel()
+	claim := Claim{ID: newClaimID(), Contents: m.Contents}
+	_, err := q.js.PublishMsg(ctx, &nats.Msg{Subject: ObservationsSubject, Data: m.data, Header: nats.Header{claimHeader: {strconv.FormatUint(claim.ID, 10)}}})
+	if err == nil && claim.Records > 0 {
+		q.claims.add(claim)
+	}
+	return err
 }
 
 // Refusing reports whether the disk is nearly full or the latest publish failed, and lately. That clears by

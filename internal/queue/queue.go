@@ -3,8 +3,8 @@
 package queue
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -14,9 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
 // Subjects. Gateways publish on EventsSubject; the others are Faultline's own.
@@ -24,6 +25,7 @@ const (
 	EventsSubject       = "faultline.events"
 	ObservationsSubject = "faultline.observations"
 	deadSubject         = "faultline.dead"
+	claimsSubject       = "faultline.claims"
 )
 
 // Stream names.
@@ -31,6 +33,7 @@ const (
 	EventsStream       = "FAULTLINE_EVENTS"
 	ObservationsStream = "FAULTLINE_OBSERVATIONS"
 	deadStream         = "FAULTLINE_DEAD"
+	claimsStream       = "FAULTLINE_CLAIMS"
 )
 
 // ackWait is how soon a dead worker's messages go to another. A living one keeps its own.
@@ -47,8 +50,10 @@ type Options struct {
 	Replicas        int
 	// MaxBytes limits the observations waiting. Raw events get a quarter as much again.
 	MaxBytes int64
-	// EventsInMemory keeps raw events, which Faultline cannot redact first, off the disk.
-	EventsInMemory bool
+	// NoText, if set, changes that setting of the installation's.
+	NoText *bool
+	// Known is a copy of the settings that was kept elsewhere.
+	Known Settings
 	// AsFound leaves the streams alone. Such a queue can be looked at, but has no inboxes.
 	AsFound bool
 }
@@ -62,8 +67,10 @@ type Queue struct {
 	js        jetstream.JetStream
 	replicas  int
 	embedded  *Embedded
-	state     jetstream.KeyValue
+	maxBytes  int64
 	publisher publisher
+	settings  sharedSettings
+	claims    claims
 }
 
 // Open connects and creates what is missing. The connection heals by itself afterwards.
@@ -91,9 +98,10 @@ func Open(ctx context.Context, o Options) (*Queue, error) {
 		}
 		return nil, fmt.Errorf("connecting to NATS: %w", err)
 	}
-	q := &Queue{conn: conn, embedded: o.Embedded, replicas: max(o.Replicas, 1)}
+	q := &Queue{conn: conn, embedded: o.Embedded, replicas: max(o.Replicas, 1), maxBytes: o.MaxBytes}
+	q.settings.current = &Settings{}
 	if q.js, err = jetstream.New(conn); err == nil && !o.AsFound {
-		err = q.createStreams(ctx, o)
+		err = q.setUp(ctx, o)
 	}
 	if err != nil {
 		conn.Close()
@@ -108,93 +116,13 @@ func IsStarting(err error) bool {
 	return ok && (api.Code == http.StatusServiceUnavailable || strings.Contains(api.Description, "peers")) || errors.Is(err, context.DeadlineExceeded)
 }
 
-func (q *Queue) createStreams(ctx context.Context, o Options) (err error) {
-	// A full stream refuses what is new, so that nothing acknowledged is ever pushed out.
-	stream := func(name, subject string, maxBytes int64) jetstream.StreamConfig {
-		return jetstream.StreamConfig{
-			Name: name, Subjects: []string{subject}, MaxBytes: maxBytes, Replicas: q.replicas,
-			Retention: jetstream.WorkQueuePolicy, Discard: jetstream.DiscardNew,
-		}
-	}
-	events := stream(EventsStream, EventsSubject, o.MaxBytes/4)
-	if o.EventsInMemory {
-		events.Storage, events.MaxBytes = jetstream.MemoryStorage, min(events.MaxBytes, 64<<20)
-	}
-	if err := q.dropIfStoredDifferently(ctx, events); err != nil {
-		return err
-	}
-	if q.Events, err = q.createInbox(ctx, events); err != nil {
-		return err
-	}
-	if q.Observations, err = q.createInbox(ctx, stream(ObservationsStream, ObservationsSubject, o.MaxBytes)); err != nil {
-		return err
-	}
-	dead := stream(deadStream, deadSubject, max(o.MaxBytes/8, 4<<20))
-	dead.Retention, dead.MaxAge = jetstream.LimitsPolicy, 30*24*time.Hour
-	if _, err = q.js.CreateOrUpdateStream(ctx, dead); err != nil {
-		return err
-	}
-	q.state, err = q.js.CreateOrUpdateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: "FAULTLINE_STATE", Replicas: q.replicas})
-	return err
-}
-
-// dropIfStoredDifferently makes way for a stream, since JetStream cannot move one between disk and memory.
-func (q *Queue) dropIfStoredDifferently(ctx context.Context, want jetstream.StreamConfig) error {
-	stream, err := q.js.Stream(ctx, want.Name)
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		return nil
-	}
-	if err != nil || stream.CachedInfo().Config.Storage == want.Storage {
-		return err
-	}
-	if waiting := stream.CachedInfo().State.Msgs; waiting > 0 {
-		return fmt.Errorf("%d events are waiting in %s; let them drain before changing --no-text", waiting, want.Name)
-	}
-	return q.js.DeleteStream(ctx, want.Name)
-}
-
 // Close sends what is buffered and ends the connection.
 func (q *Queue) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	_ = q.fileClaims(ctx)
 	_ = q.conn.FlushTimeout(time.Second)
 	q.conn.Close()
-}
-
-// PseudonymKey returns the key that all of this queue's processes make pseudonyms with.
-func (q *Queue) PseudonymKey(ctx context.Context) ([]byte, error) {
-	const key = "pseudonym-key"
-	if _, err := q.state.Create(ctx, key, []byte(rand.Text())); err != nil && !errors.Is(err, jetstream.ErrKeyExists) {
-		return nil, err
-	}
-	for {
-		entry, err := q.state.Get(ctx, key)
-		if err == nil {
-			return entry.Value(), nil
-		}
-		// On a cluster, the replica that answers may not have it yet.
-		if !errors.Is(err, jetstream.ErrKeyNotFound) || !pause.For(ctx, 100*time.Millisecond) {
-			return nil, fmt.Errorf("reading the pseudonym key: %w", err)
-		}
-	}
-}
-
-const sealKey = "sealed-before"
-
-// ShareSeal tells ingest, which has no database, how far retention has come.
-func (q *Queue) ShareSeal(ctx context.Context, sealedBefore time.Time) error {
-	_, err := q.state.PutString(ctx, sealKey, sealedBefore.Format(time.RFC3339))
-	return err
-}
-
-// SealedBefore returns the time last shared, or zero.
-func (q *Queue) SealedBefore(ctx context.Context) (time.Time, error) {
-	entry, err := q.state.Get(ctx, sealKey)
-	if errors.Is(err, jetstream.ErrKeyNotFound) {
-		return time.Time{}, nil
-	}
-	if err != nil {
-		return time.Time{}, err
-	}
-	return time.Parse(time.RFC3339, string(entry.Value()))
 }
 
 // A Backlog is what is waiting in the streams.
@@ -227,4 +155,39 @@ func (q *Queue) Backlog(ctx context.Context) (Backlog, error) {
 		}
 	}
 	return b, nil
+}
+
+// Turnover returns once all that is queued now has been stored, and has left NATS's files.
+func (q *Queue) Turnover(ctx context.Context) error {
+	for _, name := range []string{EventsStream, ObservationsStream} {
+		var last uint64
+		err := q.await(ctx, name, func(state jetstream.StreamState) bool {
+			last = min(cmp.Or(last, state.LastSeq), state.LastSeq)
+			return state.Msgs == 0 || state.FirstSeq > last
+		})
+		if err != nil {
+			return err
+		}
+	}
+	// JetStream deletes a file when none of its messages is left, which under steady traffic
+	// is not before it is full. So senders wait a moment. Other processes' may still keep it.
+	q.publisher.sending.Lock()
+	defer q.publisher.sending.Unlock()
+	moment, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	err := q.await(moment, ObservationsStream, func(state jetstream.StreamState) bool { return state.Msgs == 0 })
+	if q.embedded == nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+func (q *Queue) await(ctx context.Context, name string, done func(jetstream.StreamState) bool) error {
+	for {
+		stream, err := q.js.Stream(ctx, name)
+		if err != nil || done(stream.CachedInfo().State) {
+			return err
+		}
+		pause.For(ctx, 100*time.Millisecond)
+	}
 }

@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -41,7 +42,32 @@ func (v Value) Store(ctx context.Context, data []byte, revision uint64) (uint64,
 	return state.Update(ctx, v.key, data, revision)
 }
 
+// Set replaces whichever revision there is.
+func (v Value) Set(ctx context.Context, text string) error {
+	state, err := v.queue.js.KeyValue(ctx, stateBucket)
+	if err == nil {
+		_, err = state.PutString(ctx, v.key, text)
+	}
+	return err
+}
+
 // ErrReplaced means that a value has changed since it was loaded.
 var ErrReplaced error = jetstream.ErrKeyExists
 
 const stateBucket = "FAULTLINE_STATE"
+
+const sealKey = "sealed-before"
+
+// ShareSeal tells ingest, which has no database, how far retention has come.
+func (q *Queue) ShareSeal(ctx context.Context, sealedBefore time.Time) error {
+	return q.Value(sealKey).Set(ctx, sealedBefore.Format(time.RFC3339))
+}
+
+// SealedBefore returns the time last shared, or zero.
+func (q *Queue) SealedBefore(ctx context.Context) (time.Time, error) {
+	text, revision, err := q.Value(sealKey).Load(ctx)
+	if revision == 0 {
+		return time.Time{}, err
+	}
+	return time.Parse(time.RFC3339, string(text))
+}

@@ -7,6 +7,7 @@ import (
 
 // caveats are the reasons not to take the figures at face value.
 func (w writer) caveats() (caveats []phrase) {
+	caveats = w.gapCaveats()
 	add := func(parts ...any) { caveats = append(caveats, say(parts...)) }
 	unread := slices.DeleteFunc(slices.Clone(w.Sources), func(s Source) bool { return s.Unread == 0 })
 	for _, s := range unread[:min(len(unread), maxNamed)] {

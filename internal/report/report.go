@@ -31,6 +31,8 @@ type Report struct {
 	People People `json:"people"`
 	// DetailSince is set if single failures have expired in this period or the one before.
 	DetailSince *time.Time `json:"detail_since,omitempty"`
+	// Gaps say where data of this period was lost, or cannot be counted.
+	Gaps []query.Gap `json:"gaps,omitempty"`
 	// Previous is nil if the period before has no calls.
 	Previous *Previous `json:"previous"`
 
@@ -152,6 +154,7 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 		problems               []problemRow
 		sources, sourcesBefore []sourceRow
 		episodes               []alerts.Episode
+		gaps                   []query.Gap
 		sealed                 time.Time
 		canTellNew             bool
 	)
@@ -173,6 +176,9 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 		if before, _, err = queryTallies(ctx, store.Conn, scopeBefore, request.By, []time.Time{earlier.Since}); err != nil {
 			return err
 		}
+		if gaps, err = query.GapsIn(ctx, store.Conn, period.Since, period.Until); err != nil {
+			return err
+		}
 		sealed, err = store.SealedBefore(ctx)
 		return err
 	})
@@ -183,7 +189,7 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 	zone := request.Now.Location()
 	r := &Report{
 		Summary: summarize(now), Visibility: visibility(now), People: affected[facet{Kind: "all"}].people(),
-		Period: period, Timezone: zone.String(), Method: scope.Method, Filters: scope.Names, By: request.By,
+		Gaps: gaps, Period: period, Timezone: zone.String(), Method: scope.Method, Filters: scope.Names, By: request.By,
 		Interval: interval.name, Timeline: timeline(starts, slots), Sources: compareSources(sources, sourcesBefore), Worse: []Change{},
 	}
 	if r.Failures > 0 {

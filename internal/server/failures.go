@@ -59,15 +59,11 @@ func (s *Server) searcher() query.Searcher {
 }
 
 // pseudonym asks NATS for the key only if the name needs it, so that other searches work without NATS.
-func (s *Server) pseudonym(ctx context.Context, user string) (_ string, err error) {
+func (s *Server) pseudonym(ctx context.Context, user string) (string, error) {
 	if redact.Text(user) == user {
 		return user, nil
 	}
-	key := []byte(s.options.PseudonymKey)
-	if len(key) == 0 {
-		key, err = s.Queue.PseudonymKey(ctx)
-	}
-	return redact.New(key).Name(user), err
+	return s.StoredName(ctx, user)
 }
 
 func (s *Server) trail(ctx context.Context, f query.Failure) (query.Trail, error) {

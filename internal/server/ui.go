@@ -22,6 +22,7 @@ func (s *Server) uiHandler() (http.Handler, error) {
 		private.HandleFunc("GET /api/v1/advice", api(adviceParameters, s.advice))
 		s.serveReport(private)
 		s.serveCorrections(private)
+		private.Handle("POST "+ErasurePath, s.writing(api(nil, s.erasure)))
 		firing, err := s.startAlerts(private)
 		if err != nil {
 			return nil, err

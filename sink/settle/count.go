@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcp-faultline/faultline/internal/correction"
+	"github.com/mcp-faultline/faultline/internal/erasure"
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink/calls"
 )
@@ -40,7 +41,7 @@ func (p *pass) tallyTrace(ctx context.Context, trace []observation.Observation) 
 // count adds a call to its bucket, if that is one of ours.
 func (p *pass) count(ctx context.Context, c *calls.Call) error {
 	t := p.own[c.Root.Bucket()]
-	if t == nil {
+	if t == nil || slices.ContainsFunc(c.Members, erasure.IsStub) || slices.ContainsFunc(c.Hops, erasure.IsStub) {
 		return nil
 	}
 	if t.attempts.Add(c); p.replaying {

@@ -18,7 +18,18 @@ func (p *Pipeline) shareRules(ctx context.Context) error {
 		return nil
 	}
 	p.every(5*time.Second, "marking what corrections bear on", p.writer.MarkChanges)
-	return p.Store.ShareRules(ctx, sink.RuleSet{Config: p.options.Config.Classify, Modified: p.options.Config.Modified})
+	return p.offerRules(ctx)
+}
+
+// ownRules are those that this process last read.
+type ownRules struct {
+	config.Config
+	classifier *classify.Classifier
+}
+
+func (p *Pipeline) offerRules(ctx context.Context) error {
+	own := p.rules.Load()
+	return p.writer.ShareRules(ctx, sink.RuleSet{Config: own.Classify, Modified: own.Modified})
 }
 
 // ReplaceRules puts a configuration's rules in force for the whole installation, for stored failures too.
@@ -27,9 +38,8 @@ func (p *Pipeline) ReplaceRules(ctx context.Context, c config.Config) error {
 	if err != nil {
 		return err
 	}
-	if p.Receiver != nil && p.options.NoText {
-		p.Receiver.UseClassifier(classifier)
-	}
+	p.rules.Store(&ownRules{c, classifier})
+	p.applySettings()
 	if p.Store == nil {
 		return nil
 	}

@@ -24,7 +24,6 @@ import (
 	"github.com/mcp-faultline/faultline/internal/metrics"
 	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/mcp-faultline/faultline/internal/queue"
-	"github.com/mcp-faultline/faultline/internal/redact"
 	"github.com/mcp-faultline/faultline/internal/review"
 	"github.com/mcp-faultline/faultline/internal/server/config"
 	"github.com/mcp-faultline/faultline/sink"
@@ -47,7 +46,8 @@ type Options struct {
 	Config     config.Config
 	// A zero Retention takes data of any age, and drops none.
 	Retention sink.Retention
-	NoText    bool
+	// NoText and KeepText change a setting of the whole installation. With neither, it stays as it is.
+	NoText, KeepText bool
 	// Recording says that nothing will come after Drain, so no retry is waited for.
 	Recording bool
 	// PseudonymKey replaces the key that is otherwise made once and kept in NATS.
@@ -71,10 +71,13 @@ type Pipeline struct {
 	settler *settle.Settler
 	judge   *outcomes.Judge
 	book    atomic.Pointer[correction.Book]
-	ctx     context.Context
-	cancel  context.CancelFunc
-	running sync.WaitGroup
-	closers []func()
+	rules   atomic.Pointer[ownRules]
+	// applying keeps an older reading of the settings from replacing a newer.
+	applying sync.Mutex
+	ctx      context.Context
+	cancel   context.CancelFunc
+	running  sync.WaitGroup
+	closers  []func()
 }
 
 // ClickHouseDir is where the embedded ClickHouse of a data directory lives.
@@ -84,7 +87,7 @@ func ClickHouseDir(dataDir string) string { return filepath.Join(dataDir, "click
 func Start(ctx context.Context, o Options) (*Pipeline, error) {
 	p := &Pipeline{options: o}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
-	for _, step := range []func(context.Context) error{p.checkReviewer, p.prepare, p.openStore, p.openQueue, p.shareRules, p.startIngest, p.startWorker, p.startReviewer, p.observe} {
+	for _, step := range []func(context.Context) error{p.checkReviewer, p.prepare, p.openStore, p.openQueue, p.shareRules, p.startIngest, p.keepQueue, p.startWorker, p.startReviewer, p.observe} {
 		if err := step(ctx); err != nil {
 			p.Stop()
 			return nil, err
@@ -111,6 +114,7 @@ func (p *Pipeline) prepare(ctx context.Context) (err error) {
 	if p.Classifier, err = classify.New(o.Config.Classify); err != nil {
 		return err
 	}
+	p.rules.Store(&ownRules{o.Config, p.Classifier})
 	if p.Metrics, err = metrics.New(); err != nil {
 		return err
 	}
@@ -148,7 +152,16 @@ func (p *Pipeline) openStore(ctx context.Context) (err error) {
 	if !p.options.Roles.Worker {
 		return nil
 	}
-	return patiently(ctx, "ClickHouse", func() error { return p.Store.Migrate(ctx) })
+	return patiently(ctx, "ClickHouse", func() error { return p.prepareStore(ctx) })
+}
+
+func (p *Pipeline) prepareStore(ctx context.Context) error {
+	if p.options.ClickHouse.URL != "" {
+		if err := p.writer.CheckExact(ctx); err != nil {
+			return err
+		}
+	}
+	return p.writer.Migrate(ctx)
 }
 
 // OwnStore returns the store with connections of its own, for work that must not wait for readers. It is open until Stop.
@@ -162,7 +175,14 @@ func (p *Pipeline) OwnStore() (*sink.Store, error) {
 
 func (p *Pipeline) openQueue(ctx context.Context) (err error) {
 	o := p.options.NATS
-	o.EventsInMemory = p.options.NoText
+	if p.options.NoText || p.options.KeepText {
+		o.NoText = &p.options.NoText
+	}
+	if p.options.Roles.Worker {
+		if o.Known, err = p.writer.SettingsCopy(ctx); err != nil {
+			return err
+		}
+	}
 	if o.URL == "" {
 		server := p.options.NATSServer
 		server.Dir = filepath.Join(p.options.DataDir, "nats")
@@ -195,7 +215,7 @@ func patiently(ctx context.Context, service string, try func() error) error {
 		}
 		attempts++
 		// Two more tries cover processes that create the same thing at once.
-		return starting || attempts <= 2, err
+		return starting || attempts <= 2 && !errors.Is(err, sink.ErrInexact), err
 	})
 	if err != nil {
 		err = fmt.Errorf("%s: %w", service, err)
@@ -208,17 +228,8 @@ func (p *Pipeline) startIngest(ctx context.Context) (err error) {
 	if !o.Roles.Ingest {
 		return nil
 	}
-	key := []byte(o.PseudonymKey)
-	if len(key) == 0 {
-		if key, err = p.Queue.PseudonymKey(ctx); err != nil {
-			return err
-		}
-	}
-	options := ingest.Options{Queue: p.Queue, Metrics: p.Metrics, Redactor: redact.New(key), Config: o.Config.Ingest, MaxAge: o.Retention.Detail}
-	if o.NoText {
-		options.Classifier = p.Classifier
-	}
-	p.Receiver = ingest.NewReceiver(options)
+	p.Receiver = ingest.NewReceiver(ingest.Options{Queue: p.Queue, Metrics: p.Metrics, Config: o.Config.Ingest, MaxAge: o.Retention.Detail})
+	p.applySettings()
 	p.Go(p.Receiver.ConsumeEvents)
 	learnSeal := func(ctx context.Context) error {
 		sealed, err := p.Queue.SealedBefore(ctx)

@@ -3,6 +3,8 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/metrics"
@@ -35,11 +37,41 @@ func (p *Pipeline) startWorker(context.Context) error {
 		})
 	})
 	p.startUpkeep(lease.Held)
+	p.startWatch(lease.Held)
 	return p.Metrics.Observe([]metrics.Gauge{{Name: "settling", Help: "The share of the buckets that this worker settles: 1 if it is alone."}},
 		func(context.Context) ([]float64, error) {
 			_, of := roster.Place()
 			return []float64{1 / float64(of)}, nil
 		})
+}
+
+// startWatch looks out for what either store has lost, and for orders to erase.
+func (p *Pipeline) startWatch(leading func() bool) {
+	repairer := &sink.Repairer{Store: p.writer}
+	p.every(5*time.Second, "checking for lost data", func(ctx context.Context) error {
+		if err := p.restoreSchema(ctx); err != nil || !leading() {
+			return err
+		}
+		// Damage comes first, since it may be why a receipt is missing.
+		return errors.Join(repairer.Repair(ctx), p.writer.Audit(ctx, p.Queue), p.copySettings(ctx))
+	})
+	p.every(time.Second, "erasing", func(ctx context.Context) error {
+		if !leading() {
+			return nil
+		}
+		return p.erase(ctx)
+	})
+}
+
+func (p *Pipeline) restoreSchema(ctx context.Context) error {
+	if err := p.writer.Check(ctx); !sink.LacksSchema(err) {
+		return err
+	}
+	slog.Warn("ClickHouse has come back without the tables, so they are made again")
+	if err := p.prepareStore(ctx); err != nil {
+		return err
+	}
+	return p.offerRules(ctx)
 }
 
 func (p *Pipeline) startUpkeep(leading func() bool) {

@@ -72,32 +72,32 @@ func newTripwire(t *testing.T, target string) *tripwire {
 	must(t, err)
 	t.Cleanup(func() { listener.Close() })
 	w := &tripwire{addr: listener.Addr().String(), tripped: make(chan struct{}, 1)}
-	go forward(listener, target, func(data []byte) bool {
+	go forward(listener, func(data []byte) bool {
 		text := w.text.Load()
 		if text == nil || !bytes.Contains(data, []byte(*text)) || !w.text.CompareAndSwap(text, nil) {
 			return true
 		}
 		w.tripped <- struct{}{}
 		return false
-	})
+	}, target)
 	return w
 }
 
-// forward passes connections on for as long as pass approves of what the client sends.
-func forward(listener net.Listener, target string, pass func([]byte) bool) {
-	for {
+// forward passes connections on, to each target in turn, for as long as pass approves of what the client sends.
+func forward(listener net.Listener, pass func([]byte) bool, targets ...string) {
+	for turn := 0; ; turn++ {
 		client, err := listener.Accept()
 		if err != nil {
 			return
 		}
 		go func() {
 			defer client.Close()
-			server, err := net.Dial("tcp", target)
+			server, err := net.Dial("tcp", targets[turn%len(targets)])
 			if err != nil {
 				return
 			}
 			defer server.Close()
-			go func() { _, _ = io.Copy(client, server) }()
+			go func() { _, _ = io.Copy(client, server); client.Close() }()
 			for buffer, passing := make([]byte, 1<<16), true; err == nil; {
 				var n int
 				n, err = client.Read(buffer)

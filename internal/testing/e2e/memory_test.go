@@ -24,15 +24,43 @@ import (
 
 	"github.com/mcp-faultline/faultline/ingest"
 	"github.com/mcp-faultline/faultline/ingest/jsonstream"
+	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/internal/testing/workload"
 )
+
+func (s *serve) upWithin1GiB() *serve {
+	s.args = append([]string{"/bin/sh", "-c", `ulimit -d 1048576 && exec "$@"`, "sh"}, s.args...)
+	return s.up()
+}
+
+func TestManyLongErrorsUnderAMemoryCap(t *testing.T) {
+	parallel(t)
+	store := startClickHouse(t)
+	s := newServe(t, t.TempDir(), "--clickhouse-url", store.url).upWithin1GiB()
+	failed := workload.ToolCall(1, 1, "find", time.Now())
+	// The quick run spares the classifier the reading: its 16 KiB are a field of the evidence that nothing looks at.
+	failed.Message = "HTTP 429 Too Many Requests" + pick("", strings.Repeat(". The widget went to the shop again", 460))
+	padding := pick("char(0x7a, 0x80, 0x80, 1) || repeat('x', 16384)", "''")
+	s.post(workload.Protobuf(failed))
+	s.wantCounts(workload.Truth{Calls: 1, Categories: stacktest.Causes{"rate_limited": 1}})
+
+	// Copies made in the store, all in one bucket, spare the test from sending and redacting them.
+	copies, before := pick(30_000, 100_000), s.peakMiB()
+	s.sql(fmt.Sprintf(`INSERT INTO observations SELECT o.* REPLACE (number AS trace, failure || %s AS failure) FROM numbers(%d) AS n, observations AS o
+		SETTINGS max_block_size = 1000, min_insert_block_size_bytes = 30000000`, padding, copies))
+	s.sql("INSERT INTO marks (grain, bucket, name, pending) SELECT 5, max(bucket), 1, 1 FROM observations")
+	s.wantCounts(workload.Truth{Calls: int64(copies + 1), Categories: stacktest.Causes{"rate_limited": int64(copies + 1)}})
+	size := s.sql("SELECT intDiv(sum(length(failure)), 1048576) FROM observations")
+	if t.Logf("the peak went from %d to %d MiB, for %s MiB of errors", before, s.peakMiB(), size); s.peakMiB() > before+250 {
+		t.Error("the settler held the errors in memory")
+	}
+}
 
 func TestHostileRequestsUnderAMemoryCap(t *testing.T) {
 	parallel(t)
 	_, url := startNATS(t, 1)
 	s := newServe(t, t.TempDir(), "--roles", "ingest", "--nats-url", url)
-	s.args = append([]string{"/bin/sh", "-c", `ulimit -d 1048576 && exec "$@"`, "sh"}, s.args...) // 1 GiB
-	s.up()
+	s.upWithin1GiB()
 
 	zip := func(parts ...string) []byte {
 		var out bytes.Buffer
@@ -138,11 +166,8 @@ func TestMemoryWithTenTimesTheFile(t *testing.T) {
 		send.stdin = stdin
 		send.start()
 		eventually(t, func() string {
-			_, metrics := get(s.ui + "/metrics")
-			var received float64
-			_, line, _ := strings.Cut(metrics, `faultline_received_total{signal="event"} `)
-			_, _ = fmt.Sscan(line, &received)
-			return unless(int(received) >= events, "received", received)
+			received := s.gauge(`faultline_received_total{signal="event"}`)
+			return unless(received >= float64(events), "received", received)
 		})
 		defer hold.Close()
 		return send.peakMiB()

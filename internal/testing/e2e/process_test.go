@@ -159,6 +159,9 @@ func (p *process) signal(signal syscall.Signal) int {
 
 func (p *process) kill() { p.signal(syscall.SIGKILL) }
 
+func (p *process) pause()  { must(p.t, p.cmd.Process.Signal(syscall.SIGSTOP)) }
+func (p *process) resume() { must(p.t, p.cmd.Process.Signal(syscall.SIGCONT)) }
+
 // children lists the process's own children.
 func (p *process) children() (pids []int) {
 	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", p.cmd.Process.Pid))

@@ -4,13 +4,11 @@ package e2e
 
 import (
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/mcp-faultline/faultline/internal/queue"
 )
@@ -33,11 +31,7 @@ func TestTwoOfEachRoleOnANATSCluster(t *testing.T) {
 			}
 		}
 	}
-	conn, err := nats.Connect(url, nats.MaxReconnects(-1))
-	must(t, err)
-	defer conn.Close()
-	js, err := jetstream.New(conn)
-	must(t, err)
+	js := connect(t, url)
 	leader := func() (node *process) {
 		eventually(t, func() string {
 			stream, err := js.Stream(t.Context(), queue.ObservationsStream)
@@ -95,6 +89,7 @@ func TestTablesShardedOverTwoEngines(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(dir, "config.d", "cluster.xml"), []byte("<clickhouse><remote_servers><pair>"+shards+"</pair></remote_servers></clickhouse>"), 0o600))
 		engines = append(engines, newClickHouse(t, dataDir, addr))
 	}
+	wantInexactRefused(t, engines)
 	s, wait := startServe(t, "--clickhouse-url", engines[0].url, "--clickhouse-cluster", "pair"), moments()
 	stop := traffic(t, s)
 	for range pick(1, 5) {
@@ -122,5 +117,24 @@ func TestTablesShardedOverTwoEngines(t *testing.T) {
 	}
 	if output, err := run(t, nil, "reclassify", "--since", "1d", "--clickhouse-url", engines[0].url, "--clickhouse-cluster", "pair"); err != nil {
 		t.Errorf("reclassify: %s", output)
+	}
+}
+
+// wantInexactRefused tries the ways in which a query could go to a server that lacks an insert.
+func wantInexactRefused(t *testing.T, engines []*clickhouse) {
+	balancer, err := net.Listen("tcp", freeAddr())
+	must(t, err)
+	defer balancer.Close()
+	go forward(balancer, func([]byte) bool { return true }, engines[0].addr, engines[1].addr)
+	url, addr := engines[0].url, engines[0].addr
+	for url, want := range map[string]string{
+		strings.Replace(url, addr, balancer.Addr().String(), 1): "the URL leads to several servers",
+		strings.Replace(url, addr, addr+","+engines[1].addr, 1): "the URL names 2 servers",
+		url + "?cloud_mode=1": "ClickHouse Cloud",
+	} {
+		s := newServe(t, t.TempDir(), "--clickhouse-url", url)
+		s.start()
+		eventually(t, func() string { return unless(!alive(s.cmd.Process.Pid), "it has started") })
+		wantText(t, s.printed(), "counts could not be exact", want)
 	}
 }

@@ -3,10 +3,12 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -15,6 +17,9 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/testing/workload"
@@ -74,6 +79,44 @@ func (s *serve) metric(line string) bool {
 	return strings.Contains(metrics, "\n"+line)
 }
 
+// gauge is NaN while the metric is left out.
+func (s *serve) gauge(name string) float64 {
+	_, metrics := get(s.ui + "/metrics")
+	value := math.NaN()
+	_, line, _ := strings.Cut(metrics, "\n"+name+" ")
+	_, _ = fmt.Sscan(line, &value)
+	return value
+}
+
+// await waits for a page to hold the given texts.
+func (s *serve) await(path string, texts ...string) {
+	s.t.Helper()
+	eventually(s.t, func() string {
+		_, body := get(s.ui + path)
+		return unless(!slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(body, text) }), path, "lacks one of", texts, body[max(0, len(body)-1500):])
+	})
+}
+
+func (s *serve) summary(filters string) (got query.Summary) {
+	_, body := get(s.ui + "/api/v1/summary?since=7d" + filters)
+	_ = json.Unmarshal([]byte(body), &got)
+	return got
+}
+
+// send returns once some traffic has been acknowledged.
+func (s *serve) send(shape workload.Shape) workload.Truth {
+	s.t.Helper()
+	shape.End, shape.Window, shape.Batch, shape.Tools = cmp.Or(shape.End, time.Now()), cmp.Or(shape.Window, time.Second), cmp.Or(shape.Batch, 100), 5
+	return shape.Generate(s.post)
+}
+
+func (s *serve) post(body []byte) {
+	s.t.Helper()
+	patience, cancel := context.WithTimeout(s.t.Context(), 2*time.Minute)
+	defer cancel()
+	must(s.t, workload.Post(patience, s.ingest+"/v1/traces", body))
+}
+
 // sql runs a statement on the server's own store.
 func (s *serve) sql(statement string) string {
 	s.t.Helper()
@@ -94,25 +137,27 @@ func (s *serve) wantCounts(truth workload.Truth) {
 	eventually(s.t, func() string {
 		idle := s.metric("faultline_backlog_messages 0\n") && s.metric("faultline_unsettled_buckets 0\n")
 		time.Sleep(200 * time.Millisecond)
-		_, body := get(s.ui + "/api/v1/summary?since=7d")
-		var got query.Summary
-		_ = json.Unmarshal([]byte(body), &got)
-		return unless(idle && got.Calls == truth.Calls && maps.Equal(got.Categories, truth.Categories), "idle:", idle, "got", body, "want", truth)
+		got := s.summary("")
+		return unless(idle && got.Calls == truth.Calls && maps.Equal(got.Categories, truth.Categories), "idle:", idle, "got", got.Calls, got.Categories, "want", truth)
 	})
 }
 
 // traffic sends calls to each server until stop, retrying as an exporter does. stop
 // returns once all that was begun is acknowledged.
 func traffic(t *testing.T, servers ...*serve) (stop func() workload.Truth) {
+	return trafficOf(t, 1000, 100*time.Millisecond, servers...)
+}
+
+func trafficOf(t *testing.T, calls int, rest time.Duration, servers ...*serve) (stop func() workload.Truth) {
 	var truth workload.Truth
 	var sending sync.WaitGroup
-	running, finish := context.WithTimeout(t.Context(), 20*time.Minute)
+	running, finish := context.WithCancel(t.Context())
 	sending.Go(func() {
 		for round := uint64(0); running.Err() == nil; round++ {
 			// Some rounds are hours old, so that rollups are rebuilt under the faults too.
 			end := time.Now().Add(-time.Duration(round%3) * 90 * time.Minute)
 			bodies, sent := workload.Shape{
-				Calls: 1000, Hops: true, Failing: 0.1, Resend: 0.1, End: end, Window: 12 * time.Second, Batch: 400, Tools: 20, Seed: *seed<<32 + round,
+				Calls: calls, Hops: true, Failing: 0.1, Resend: 0.1, End: end, Window: 12 * time.Second, Batch: 400, Tools: 20, Seed: *seed<<32 + round,
 			}.Bodies()
 			patience, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 			err := workload.PostAll(patience, servers[int(round)%len(servers)].ingest+"/v1/traces", bodies, 3)
@@ -121,7 +166,7 @@ func traffic(t *testing.T, servers ...*serve) (stop func() workload.Truth) {
 				return
 			}
 			truth.Add(sent)
-			time.Sleep(100 * time.Millisecond)
+			time.Sleep(rest)
 		}
 	})
 	stop = func() workload.Truth {
@@ -135,11 +180,11 @@ func traffic(t *testing.T, servers ...*serve) (stop func() workload.Truth) {
 
 type clickhouse struct {
 	*process
-	addr, url string
+	dataDir, addr, url string
 }
 
 func newClickHouse(t *testing.T, dataDir, addr string, env ...string) *clickhouse {
-	c := &clickhouse{process: newProcess(t, binary, "clickhouse", "--data-dir", dataDir, "--addr", addr), addr: addr}
+	c := &clickhouse{process: newProcess(t, binary, "clickhouse", "--data-dir", dataDir, "--addr", addr), dataDir: dataDir, addr: addr}
 	t.Cleanup(c.killAll)
 	c.env = env
 	c.start()
@@ -171,4 +216,13 @@ func startNATS(t *testing.T, nodes int) (servers map[string]*process, url string
 		servers[name] = newProcess(t, self, "nats", filepath.Join(dir, "nats.conf")).start()
 	}
 	return servers, strings.Join(urls, ",")
+}
+
+func connect(t *testing.T, url string) jetstream.JetStream {
+	conn, err := nats.Connect(url, nats.MaxReconnects(-1))
+	must(t, err)
+	t.Cleanup(conn.Close)
+	js, err := jetstream.New(conn)
+	must(t, err)
+	return js
 }
