@@ -43,7 +43,9 @@ func envoySpan(c *call) (string, []attribute.KeyValue) {
 
 // Docker's gateway sees no tool errors, and does not say who called.
 func dockerSpan(c *call) (string, []attribute.KeyValue) {
-	return "mcp.tool.call", []attribute.KeyValue{attribute.String("mcp.server.name", c.route.server), attribute.String("mcp.tool.name", c.tool)}
+	return "mcp.tool.call", []attribute.KeyValue{
+		attribute.String("mcp.server.name", c.route.server), attribute.String("mcp.server.type", "docker"), attribute.String("mcp.tool.name", c.tool),
+	}
 }
 
 func conventional(c *call) []attribute.KeyValue {
