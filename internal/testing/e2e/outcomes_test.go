@@ -14,10 +14,6 @@ import (
 	"github.com/mcp-faultline/faultline/internal/testing/workload"
 )
 
-func (s *serve) post(spans []workload.Span) {
-	must(s.t, workload.PostAll(s.t.Context(), s.ingest+"/v1/traces", [][]byte{workload.Protobuf(spans...)}, 1))
-}
-
 func (s *serve) wantOutcomes(agents *workload.Agents) {
 	s.t.Helper()
 	eventually(s.t, func() string {
@@ -35,13 +31,13 @@ func TestOutcomesAreExactThroughKills(t *testing.T) {
 	s := startServe(t, "--clickhouse-url", strings.Replace(store.url, store.addr, wire.addr, 1))
 	agents := workload.Simulate(*seed, time.Now().Add(-5*time.Hour), pick(5, 200))
 	batches := agents.Batches(pick(2, 10))
-	s.post(batches[0])
+	s.post(workload.Protobuf(batches[0]...))
 	eventually(t, func() string { return unless(s.sql("SELECT count() FROM outcome_versions") != "0", "nothing is judged") })
 	for _, batch := range batches[1:] {
 		// After the first kill the settler has little left to do, so the next two hit the judge as a rule.
 		for i, statement := range []string{"INSERT INTO outcome_versions", "INSERT INTO commits", "INSERT INTO marks"} {
 			if wire.text.Store(&statement); i == 0 {
-				s.post(batch)
+				s.post(workload.Protobuf(batch...))
 			} else {
 				s.start()
 			}
