@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/server"
 	"github.com/mcp-faultline/faultline/internal/server/pipeline"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
@@ -45,6 +46,11 @@ func TestTheDataOfEachReleaseOpensWhole(t *testing.T) {
 
 		stacktest.Start(t, func(o *server.Options) { o.DataDir, o.ClickHouse.URL = dir, e.URL }).Settle()
 		wantViews(t, store, release, "drained.txt")
+		all, err := query.SummarizeAll(t.Context(), store.Conn, query.Scope{})
+		stacktest.Must(t, err)
+		if reasons := all.UnjudgedReasons; reasons["earlier_release"] == 0 || reasons[query.NoDetail] > 0 {
+			t.Errorf("its failures are unjudged for these reasons: %v", reasons)
+		}
 		// Some of these failures were settled then, and some now.
 		const ids = "SELECT uniqExact(fingerprint), uniqExact(problem) FROM " + details + " WHERE server = 'crm' AND category = 'not_found'"
 		if got := stacktest.Rows(t, store, ids); got != "2 1" {

@@ -75,20 +75,22 @@ WHERE (bucket, v.version) {{in}} {{template "buckets" 5}};
 
 -- Every failure but the benign is here, judged or not, so the outcomes add up to the failures.
 CREATE OR REPLACE VIEW {{db}}.outcomes AS
-WITH multiIf(unproven, 'failures_only', o.state != '', toString(o.state), doubt != '', toString(doubt), retry_key = 0, 'earlier_release', 'waiting') AS verdict
+WITH multiIf(unrated, 'failures_only', unproven AND o.state = 'recovered', 'blind',
+    o.state != '', toString(o.state), doubt != '', toString(doubt), retry_key = 0, 'earlier_release', 'waiting') AS verdict
 SELECT
-    f.* EXCEPT (attempt, retry_key, arguments, doubt, unproven),
+    f.* EXCEPT (attempt, retry_key, arguments, doubt, unrated, unproven),
     if(verdict IN ('recovered', 'gave_up', 'not_retried'), verdict, 'unjudged') AS outcome,
     if(outcome = 'unjudged', verdict, '') AS reason,
     if(outcome = 'unjudged', NULL, o.retries) AS retries,
     if(outcome = 'recovered', o.recovery / 1e6, NULL) AS recovery_seconds,
-    if(unproven, '', toString(o.retry)) AS retry,
+    if(unrated OR unproven, '', toString(o.retry)) AS retry,
     if(retry = '', '', toString(o.retry_arguments)) AS retry_arguments,
     if(retry = '', NULL, o.retry_gap / 1e6) AS retry_seconds,
     o.is_retry AS is_retry, toString(o.wasted) AS wasted,
     cityHash64(retry_key, arguments, toStartOfTenMinutes(f.bucket)) AS episode
 FROM (
-    SELECT {{template "failure columns"}}, attempt, retry_key, arguments, doubt, event_source != '' AND NOT ({{template "is complete"}}) AS unproven
+    SELECT {{template "failure columns"}}, attempt, retry_key, arguments, doubt,
+        event_source != '' AND NOT ({{template "is complete"}}) AS unrated, {{template "unproven"}} AS unproven
     FROM {{db}}.failure_versions AS v
     WHERE v.disposition != 'benign' AND (bucket, v.version) {{in}} {{template "buckets" 5}}) AS f
 LEFT ANY JOIN (

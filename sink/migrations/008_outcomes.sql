@@ -1,7 +1,9 @@
 -- retry_key is the same for calls that can be each other's retries, and zero where none can be found.
--- doubt says why the outcome may not be told. attempt names a failure within its bucket, by all that its outcome depends on.
+-- doubt says why the outcome may not be told, and event_source and awaits what the source has yet to prove.
+-- attempt names a failure within its bucket, by all that its outcome depends on.
 {{alter "failure_versions" `ADD COLUMN IF NOT EXISTS retry_key UInt64, ADD COLUMN IF NOT EXISTS arguments UInt32,
-    ADD COLUMN IF NOT EXISTS doubt LowCardinality(String), ADD COLUMN IF NOT EXISTS event_source LowCardinality(String)`}}
+    ADD COLUMN IF NOT EXISTS doubt LowCardinality(String), ADD COLUMN IF NOT EXISTS event_source LowCardinality(String),
+    ADD COLUMN IF NOT EXISTS awaits LowCardinality(String)`}}
 {{alter "failure_versions" `ADD COLUMN IF NOT EXISTS attempt UInt64 ALIAS
     cityHash64(offset, duration, retry_key, arguments, ifNull(retry_after_seconds, 0), source, category, disposition, owner, doubt)`}}
 

@@ -45,11 +45,15 @@ type Attempt struct {
 	Doubt string
 	// EventSource is that of the call, if nothing else shows that successes are reported.
 	EventSource string
+	// Awaits is what a success on the same path would await before it is believed.
+	Awaits string
 }
 
 // AttemptOf describes a failed call.
 func AttemptOf(c *calls.Call) Attempt {
-	a := Attempt{Key: keyOf(c), Arguments: argumentsOf(c)}
+	asSuccess := *c
+	asSuccess.Cause = nil
+	a := Attempt{Key: keyOf(c), Arguments: argumentsOf(c), Awaits: asSuccess.Awaits()}
 	if c.RatedWeight == 0 {
 		a.EventSource = c.EventSource
 	}

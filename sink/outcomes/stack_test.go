@@ -85,7 +85,7 @@ func TestWhatCannotBeToldIsUnjudged(t *testing.T) {
 	inTrace := func(s *workload.Span) { s.Trace, s.Parent = 1000, 1000 }
 	sample := func(s *workload.Span) { s.TraceState = "ot=th:6" }
 	docker := func(s *workload.Span) {
-		s.Name, s.Attrs = "mcp.tool.call", workload.Attrs{"mcp.server.name": "db", "mcp.tool.name": "docker", "user.id": "ann"}
+		s.Name, s.Attrs = "mcp.tool.call", workload.Attrs{"mcp.server.name": "db", "mcp.server.type": "docker", "mcp.tool.name": "docker", "user.id": "ann"}
 	}
 	pair("session", "", "recovered", with("mcp.session.id", "one"), with("mcp.session.id", "one"))
 	pair("sessions", "", "not_retried", with("mcp.session.id", "one"), with("mcp.session.id", "two"))
@@ -95,6 +95,7 @@ func TestWhatCannotBeToldIsUnjudged(t *testing.T) {
 	pair("sampled", "ann", "sampled", sample, sample)
 	pair("tail", "ann", "sampled", plain, sample)
 	pair("docker", "ann", "blind", docker, docker)
+	pair("unproven", "ann", "blind", with("error.type", "-32603"), plain)
 	pair("slow", "ann", "long_call", func(s *workload.Span) { s.Took = 61 * time.Minute }, plain)
 	stack.SendSpans(s.spans...)
 	event := func(user string, status int) {

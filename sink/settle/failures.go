@@ -82,6 +82,7 @@ func (p *pass) flushFailures(ctx context.Context) error {
 		sink.ColumnOf("arguments", rows, func(f *row) uint32 { return f.attempt.Arguments }),
 		sink.ColumnOf("doubt", rows, func(f *row) string { return f.attempt.Doubt }),
 		sink.ColumnOf("event_source", rows, func(f *row) string { return f.attempt.EventSource }),
+		sink.ColumnOf("awaits", rows, func(f *row) string { return f.attempt.Awaits }),
 		sink.ColumnOf("trace_id", rows, func(f *row) []byte { return f.TraceID[:] }),
 		sink.ColumnOf("span", rows, func(f *row) uint64 { return f.span }))...)
 }
