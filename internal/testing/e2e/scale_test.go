@@ -9,8 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcp-faultline/faultline/internal/queue"
+	"github.com/mcp-faultline/faultline/internal/testing/workload"
 )
 
 func TestTwoOfEachRoleOnANATSCluster(t *testing.T) {
@@ -110,7 +112,10 @@ func TestTablesShardedOverTwoEngines(t *testing.T) {
 			t.Errorf("each engine must hold data, and each trace lie on one: %q, %v", output, err)
 		}
 	}
-	for _, path := range []string{"/", "/d/faultline-limits", "/d/faultline-causes", "/d/faultline-pipeline", "/api/v1/report", "/api/v1/alerts"} {
+	agents := workload.Simulate(*seed, time.Now().Add(-5*time.Hour), 3)
+	s.post(workload.Protobuf(agents.Spans...))
+	s.wantOutcomes(agents)
+	for _, path := range []string{"/", "/d/faultline-retries", "/api/v1/advice", "/d/faultline-limits", "/d/faultline-causes", "/d/faultline-pipeline", "/api/v1/report", "/api/v1/alerts"} {
 		if status, body := get(s.ui + path); status != 200 || strings.Contains(body, "code: ") {
 			t.Errorf("%s: %d %.300s", path, status, body[max(0, strings.Index(body, "code: ")):])
 		}
