@@ -105,6 +105,15 @@ func TestLogsThatNoProfileKnows(t *testing.T) {
 	f(seeing, "\ufefftime\tserver\ttool\terror\r", "2026-12-01T12:00:00Z\tcrm\tfind\t\r", "2026-12-01T12:00:01Z\tcrm\tfind\tToo many requests\r")
 	f(unseeing, `sep=|`, `date|server|tool|status`, `2026-12-01T12:00:00Z|crm|find|200`, `2026-12-01T12:00:01Z|crm|find|429`)
 
+	f(unseeing, `time,server,tool,http_status`, `2026-12-01 12:00:00,crm,find,200`, `2026-12-01 12:00:01,crm,find,429`)
+	f(unseeing, `10.0.0.9 - - [01/Dec/2026:12:00:00 +0000] "POST /mcp HTTP/1.1" 200 7 server=crm tool=find`,
+		`10.0.0.9 - - [01/Dec/2026:12:00:01 +0000] "POST /mcp HTTP/1.1" 429 7 server=crm tool=find`)
+	f(unseeing, `{"ts":1798700000,"tool":"find","server":"crm","code":0}`, `{"ts":1798700001,"tool":"find","server":"crm","code":-32000,"message":"Too many requests"}`)
+	f(seeing, `{"tool":"find","server":"crm","decision":"allow","latency_ms":1}`, `{"tool":"find","server":"crm","decision":"deny","reason":"Too many requests"}`)
+	f(seeing, `{"@mt":"Tool {ToolName} completed","ToolName":"find","ServerName":"crm","IsError":false}`,
+		`{"@l":"Error","@mt":"Tool {ToolName} failed","ToolName":"find","ServerName":"crm","@x":"Too many requests"}`)
+
+	f("", `{"started_at":1798700000000,"request":{"method":"GET","uri":"/orders"},"response":{"status":500}}`)
 	f("crm/find, blind", `{"server":"crm","tool":"find","outcome":"zorbled"}`)
 	f("1 unread", `{"level":"info","msg":"mcp call","fn":"find","verdict":"bad"}`)
 	f("1 unread", `2026-12-01T12:00:00Z INFO Processing request of type CallToolRequest`)
@@ -187,6 +196,9 @@ func TestSpansThatNoProfileKnows(t *testing.T) {
 	f(unseeing, call, span{}, saying("jsonrpc.error.code", -32000, "jsonrpc.error.message", limited))
 	f("crm/find, blind", call, saying("order.status", "failed", "db.response.status_code", "500", "cache.error", "miss"))
 	f(seeing, span{Name: "tools/call find"}, span{}, span{Message: limited})
+	f(seeing, span{Name: "mcp.tool.find"}, span{}, span{Message: limited})
+	f(seeing, call, span{}, saying("mcp.tool.had_error", true, "app.error_message", limited))
+	f("/find, /find rate_limited, blind", span{Name: "execute_tool find", Attrs: attrs{"acme.span.type": "mcp_tool_call"}}, span{}, span{Message: limited})
 	f(seeing, span{Name: "rpc", Attrs: attrs{"rpc.system": "jsonrpc", "rpc.method": "tools/call", "tool": "find"}}, span{}, span{Message: limited})
 	f(seeing, span{Name: "mcp.tool.call", Attrs: attrs{"toolName": "find"}}, saying("success", "1"), saying("success", "0", "errorMessage", limited))
 	f(seeing, span{Name: "gateway.invoke", Kind: workload.Server, Attrs: attrs{"gw.tool": "find", "gw.backend": "crm"}}, saying("gw.outcome", "ok"), saying("gw.outcome", "throttled"))

@@ -164,9 +164,14 @@ func assemble(observations []observation.Observation, judge calls.Judge, each fu
 	for _, o := range observations {
 		traces[o.Trace] = append(traces[o.Trace], o)
 	}
+	var strays calls.Strays
+	for _, trace := range traces {
+		strays.Add(trace)
+	}
+	strays.Match()
 	assembler := calls.Assembler{Judge: judge}
 	for _, trace := range traces {
-		for _, c := range assembler.Assemble(trace) {
+		for _, c := range assembler.Assemble(strays.Rehome(trace)) {
 			each(&c)
 		}
 	}

@@ -207,7 +207,7 @@ func (r *Reader) addOwned() {
 func (r *Reader) offer(m meaning, at uint16) {
 	f := &r.fields[at]
 	switch m {
-	case operation, status, errorText, result:
+	case operation, status, decision, errorText, result:
 		if m = r.settle(m, f); m == nothing {
 			return
 		}
@@ -221,6 +221,9 @@ func (r *Reader) outranks(m meaning, f, best *field) bool {
 	// Of two verdicts the worse counts: an outer layer often reports success regardless.
 	if m == succeeded || m == failed || m == outcome {
 		return r.saysFailure(m, f.value) && !r.saysFailure(m, best.value)
+	}
+	if m == result && isWhole(f.value) != isWhole(best.value) {
+		return isWhole(f.value)
 	}
 	if guessed, wasGuessed := f.key.meaning != m, best.key.meaning != m; guessed != wasGuessed {
 		return wasGuessed
@@ -266,9 +269,16 @@ func (r *Reader) settle(m meaning, f *field) meaning {
 		case err == nil && code < 0:
 			return rpcCode
 		case err == nil && code == 0:
+			r.hints |= ofFailure
 			return nothing
 		}
 		return outcome
+	case decision:
+		// That a call was allowed does not say how it ended.
+		if r.saysFailure(outcome, f.value) {
+			return outcome
+		}
+		return nothing
 	case errorText:
 		if _, ok := truthOf(f.value); ok {
 			return failed

@@ -85,8 +85,8 @@ func DecodeID(text string) ([]byte, error) {
 // Profiled reports whether a profile knew the last record.
 func (r *Reader) Profiled() bool { return r.profile != nil }
 
-// HasLevel reports whether the last record had a severity among its keys.
-func (r *Reader) HasLevel() bool { return r.at[level] != 0 }
+// HasLevelOrPath reports whether the last record had a severity or a request's path among its keys.
+func (r *Reader) HasLevelOrPath() bool { return r.at[level] != 0 || r.at[path] != 0 }
 
 // HasMessageOrTime reports whether the last record had either, as a line of any log does.
 func (r *Reader) HasMessageOrTime() bool { return r.at[message] != 0 || r.at[end] != 0 }

@@ -1,6 +1,7 @@
 package emitter
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -57,6 +58,7 @@ const (
 	// These stand for one of the others, as their value decides.
 	operation
 	status
+	decision
 	nothing
 	meanings = operation
 )
@@ -67,9 +69,9 @@ const (
 var vocabulary = [nothing]struct{ name, keys string }{
 	environment: {"environment", "=environment =env"},
 	gateway:     {"gateway", "=gateway gateway.name"},
-	server:      {"server", "mcp.server.name mcp.server server.name server.label ~server"},
+	server:      {"server", "mcp.server.name mcp.server server.name server.display.name server.label ~server"},
 	method:      {"method", ""},
-	tool:        {"tool", "tool.name tool.call.name toolname ~tool tool.called tool.invoked"},
+	tool:        {"tool", "tool.name tool.call.name tool.definition.name toolname ~tool tool.called tool.invoked"},
 	tenant:      {"tenant", "tenant.name tenant.id ~tenant team.alias team.name team.id org.id organization.id ~org ~organization ~team workspace.id"},
 	client:      {"client", "client.name client.info.name"},
 	credential:  {"credential", "credential.name ~credential key.alias api.key.name api.key.id virtual.key.id api.key.hash"},
@@ -82,10 +84,10 @@ var vocabulary = [nothing]struct{ name, keys string }{
 		"payload.response ~output =output.value"},
 	succeeded: {"success", "~success ~succeeded ~successful ~is.success ~ok"},
 	failed:    {"is_error", "is.error iserror ~has.error ~failed ~is.failed ~errored"},
-	outcome:   {"outcome", "outcome ~result.status ~result.type"},
-	errorText: {"error", "=rpc.jsonrpc.error.message ~error.message ~error.msg ~error.text ~error.detail ~error.details ~error.description ~error.reason " +
+	outcome:   {"outcome", "outcome ~verdict ~result.status ~result.type"},
+	errorText: {"error", "=rpc.jsonrpc.error.message error.message error.msg ~error.text ~error.detail ~error.details ~error.description ~error.reason " +
 		"~error ~err ~err.message ~err.msg ~errors ~failure.reason ~failure.message ~failure ~status.message ~status.description"},
-	errorType:  {"error_type", "~error.type ~error.class ~error.kind ~error.name ~error.category ~err.type"},
+	errorType:  {"error_type", "error.type ~error.class ~error.kind ~error.name ~error.category ~err.type"},
 	rpcCode:    {"rpc_code", "=rpc.response.status.code =rpc.status.code =rpc.jsonrpc.error.code ~error.code ~err.code rpc.code jsonrpc.code"},
 	httpStatus: {"http_status", "http.response.status.code http.status.code http.status"},
 	httpMethod: {"http_method", "http.request.method http.method"},
@@ -94,7 +96,7 @@ var vocabulary = [nothing]struct{ name, keys string }{
 	host:          {"host", "=server.address"},
 	serverID:      {"server_id", "server.id"},
 	service:       {"service", "=service.name =service =app =app.name =application"},
-	subject:       {"subject", "=function.name params.name target.name =traceloop.entity.name =name =function =target"},
+	subject:       {"subject", "=function.name params.name call.identifier target.name =traceloop.entity.name =name =function =target"},
 	toolType:      {"tool_type", "tool.type tool.kind tool.source"},
 	exception:     {"exception", "~exception.message ~exception ~exc"},
 	exceptionType: {"exception_type", "~exception.type ~exception.class"},
@@ -105,13 +107,14 @@ var vocabulary = [nothing]struct{ name, keys string }{
 	start:         {"start_time", "~start.time ~started.at ~start.timestamp"},
 	end: {"time", "=time =timestamp =ts =event.timestamp =event.time =datetime =date.time =asctime ~end.time ~finished.at ~completed.at " +
 		"=created.at =realtime.timestamp =logged.at =time.generated =time.iso8601 =time.local =date"},
-	duration:  {"duration", "~duration ~latency ~elapsed ~elapsed.time ~took ~response.time ~execution.time"},
+	duration:  {"duration", "~duration ~latency ~elapsed ~elapsed.time ~took ~response.time ~execution.time ~processing.time"},
 	id:        {"id", ""},
 	traceID:   {"trace_id", "~trace.id =traceid"},
 	spanID:    {"span_id", "=span.id =spanid =otel.span.id =context.span.id"},
 	parentID:  {"parent_id", "=parent.span.id =parent.id"},
 	operation: {"", "rpc.method ~method ~method.name operation.name ~operation ~op request.type span.kind"},
-	status:    {"", "~status.code ~response.code ~status ~state"},
+	status:    {"", "~status.code ~response.code ~status ~state =code"},
+	decision:  {"", "~decision"},
 }
 
 // Words in a key's prefix.
@@ -177,8 +180,11 @@ func meaningNamed(name string) meaning {
 	return meaning(slices.IndexFunc(vocabulary[:meanings], func(v struct{ name, keys string }) bool { return v.name == name }))
 }
 
+// compactKeys are those of Serilog's compact format.
+var compactKeys = map[string]string{"@t": "timestamp", "@l": "level", "@m": "msg", "@mt": "msg", "@x": "exception"}
+
 func understand(written string) *key {
-	k := &key{written: written, name: record.Fold(written), meaning: nothing}
+	k := &key{written: written, name: cmp.Or(compactKeys[written], record.Fold(written)), meaning: nothing}
 	name, unit := record.CutUnit(k.name)
 	words := strings.Split(name, ".")
 	has := func(among ...string) bool {
@@ -208,7 +214,8 @@ func understand(written string) *key {
 			slices.ContainsFunc(prefix, func(word string) bool { return slices.Contains(aboutOtherThings, word) }) {
 			break
 		}
-		if e.form == '~' && i > 0 && !slices.Contains(aboutTheCall, words[i-1]) {
+		failureOfMCP := words[0] == "mcp" && (e.meaning == succeeded || e.meaning == failed || e.meaning == errorText)
+		if e.form == '~' && i > 0 && !slices.Contains(aboutTheCall, words[i-1]) && !failureOfMCP {
 			k.owner = strings.Join(prefix, ".") + "."
 		}
 		k.meaning, k.rank = e.meaning, e.rank+uint16(min(i, 1))*64

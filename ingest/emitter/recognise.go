@@ -2,6 +2,7 @@ package emitter
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -56,12 +57,17 @@ func (r *Reader) readRequest() {
 	switch first {
 	case "initialize", "Initialize":
 		r.handshake = "initialize"
-	case "execute_tool":
+	case "execute_tool", "tool_call":
 		r.runsTool = true
 		r.supply(tool, spanName, rest)
 	case "call_tool", "mcp.tool", "mcp.call_tool", "mcp.tool.call":
 		r.supply(tool, spanName, rest)
 	default:
+		// Further down a trace, such a name may be a step's, as in mcp.tool.validate.
+		outermost := r.record.Kind == record.Server || !r.record.HasParent
+		if name, ok := strings.CutPrefix(first, "mcp.tool."); ok && outermost && r.senseOf("tool."+name)&(saysCall|saysNoCall) == 0 {
+			r.supply(tool, spanName, name)
+		}
 		if r.at[method] != 0 {
 			_, rest, _ = strings.Cut(r.name, ToolsCall+" ")
 			r.supply(tool, spanName, rest)
@@ -131,7 +137,7 @@ func (r *Reader) namesToolCall(report *Report) bool {
 	byAgent := r.runsTool || r.hints&ofAgent != 0 || r.at[toolType] != 0 && !namesServer && r.hints&ofMCP == 0
 	switch {
 	case said&saysMCP != 0 || r.agentUsedMCP():
-	case !byAgent && (isLine || r.senseOf(r.record.Scope)&saysMCP != 0 || r.senseOf(r.get(service))&saysMCP != 0):
+	case !byAgent && (isLine || r.record.Kind == record.Server && said&saysCall != 0 || r.senseOf(r.record.Scope)&saysMCP != 0 || r.senseOf(r.get(service))&saysMCP != 0):
 	default:
 		r.asTentative(report)
 		byAgent = true
@@ -144,13 +150,16 @@ func (r *Reader) namesToolCall(report *Report) bool {
 
 // agentUsedMCP looks for a sign that the tool was not one of the agent's own.
 func (r *Reader) agentUsedMCP() bool {
-	if r.hints&ofMCP != 0 || r.get(server) != "" || r.get(backend) != "" || strings.HasPrefix(r.get(tool), "mcp_") || isWhole(r.get(result)) {
+	if r.hints&ofMCP != 0 || r.get(server) != "" || r.get(backend) != "" || strings.HasPrefix(r.get(tool), "mcp_") || strings.Contains(r.get(tool), "_mcp_client_") || isWhole(r.get(result)) {
 		return true
 	}
 	if r.get(toolType) == "extension" || strings.HasPrefix(r.message, "MCP ") {
 		return true
 	}
-	return (r.senseOf(r.get(toolType))|r.senseOf(r.get(errorType))|r.senseOf(r.get(exceptionType)))&saysMCP != 0
+	// The type of the tool, of the span or of the error may say so.
+	return slices.ContainsFunc(r.fields[r.own:r.ownEnd], func(f field) bool {
+		return (f.key.meaning == toolType || strings.HasSuffix(f.key.name, ".type")) && r.senseOf(f.value)&saysMCP != 0
+	})
 }
 
 // whatLine tells the line that ends a call from the others that a program writes about it.
@@ -208,7 +217,7 @@ func (r *Reader) looksLikeCall() bool {
 	if said&saysNoCall != 0 || isLine && r.inSpan() {
 		return false
 	}
-	if said&saysCall != 0 || r.runsTool || r.hints&(ofTool|ofMCP) != 0 && (r.hints&ofFailure != 0 || r.at[outcome] != 0) || r.hints&ofTool != 0 && r.at[duration] != 0 {
+	if said&saysCall != 0 || r.runsTool || strings.HasPrefix(r.name, "tool.") && r.record.Status == record.Error || r.hints&(ofTool|ofMCP) != 0 && (r.hints&ofFailure != 0 || r.at[outcome] != 0) || r.hints&ofTool != 0 && r.at[duration] != 0 {
 		return true
 	}
 	for _, f := range r.fields[r.own:r.ownEnd] {
@@ -244,76 +253,4 @@ func (r *Reader) level() record.Status {
 		return record.Error
 	}
 	return record.OK
-}
-
-// readNames finds who reports, and what the call was addressed to.
-func (r *Reader) readNames(report *Report) {
-	report.Environment, report.Gateway, report.Tenant = r.get(environment), r.get(gateway), r.get(tenant)
-	report.Client, report.Credential, report.Version = r.get(client), r.get(credential), r.get(version)
-	report.User, report.Session = r.get(user), r.get(session)
-	if report.Credential != "" && strings.HasSuffix(r.from(credential).name, "hash") {
-		report.Credential = report.Credential[:min(len(report.Credential), 12)] // Enough to tell keys apart.
-	}
-	if report.Method == ToolsCall {
-		report.Tool, report.Arguments = r.get(tool), r.get(arguments)
-		if r.at[tool] == 0 {
-			report.Tool = r.get(subject)
-		}
-	}
-	kind, seems := r.record.Kind, r.role == asItSeems
-	switch {
-	case seems && r.at[backend] != 0 && !r.isOverridden(backend), r.role == asGateway:
-		report.Role = observation.Gateway
-	case seems && kind == record.Client, r.role == asClient, r.role == asAgent:
-		report.Role, report.Traits = observation.Client, report.Traits|observation.Outbound
-	default:
-		report.Role = observation.Server
-	}
-	if kind == record.Client {
-		report.Traits |= observation.Outbound
-	}
-	r.readServer(report)
-	// A service that takes a call addressed to some other host is passing it on.
-	passesOn := seems && r.profile == nil && kind == record.Server && report.ServerFrom == observation.FromHost && !strings.Contains(report.Server, report.Service)
-	if report.Role == observation.Gateway || passesOn {
-		report.Gateway = cmp.Or(report.Gateway, report.Service)
-	} else if report.Role == observation.Server && r.role != asProxy && (report.Emitter != General || report.Server == report.Service) {
-		report.Version = cmp.Or(report.Version, r.serviceVersion)
-	}
-}
-
-// readServer takes the best name that there is.
-func (r *Reader) readServer(report *Report) {
-	name := func(name string, from observation.ServerFrom) {
-		if name != "" {
-			report.Server, report.ServerFrom = name, from
-		}
-	}
-	name(r.get(host), observation.FromID)
-	name(r.get(serverID), observation.FromID)
-	if report.Role == observation.Server && r.role != asProxy {
-		name(report.Service, observation.FromService)
-	}
-	if !isAddress(r.get(host)) {
-		name(r.get(host), observation.FromHost)
-	}
-	// Agents name a server's tool so.
-	if rest, ok := strings.CutPrefix(report.Tool, "mcp__"); ok {
-		if prefix, bare, ok := strings.Cut(rest, "__"); ok {
-			report.Tool = bare
-			name(prefix, observation.FromName)
-		}
-	}
-	if named := r.get(server); named != "" && strings.HasPrefix(report.Tool, "mcp_") {
-		report.Tool = strings.TrimPrefix(report.Tool, "mcp_"+named+"_")
-	}
-	if report.Role == observation.Gateway {
-		name(r.get(server), observation.FromRoute)
-	} else {
-		name(r.get(server), observation.FromName)
-	}
-	// A proxy's log may give the upstream's address where others give its name.
-	if routed := r.get(backend); r.isOverridden(backend) || r.get(server) == "" || r.from(backend).hints&ofMCP != 0 && !r.isOverridden(server) {
-		name(routed, observation.FromRoute)
-	}
 }

@@ -14,9 +14,9 @@ const ToolsCall = "tools/call"
 var (
 	callWords    = regexp.MustCompile(`(^|\.)(tools?\.(call|invoke|invocation|exec|execute|execution|use|run|result)|(call|calling|invoke|invoking|execute|executing|run|running)\.(mcp\.)?tool|mcp\.(call|invoke|tool)|calltool|toolcall)(\.|$)`)
 	notCallWords = regexp.MustCompile(`(^|\.)(list|listing|lookup|register\w*|discover\w*|load|loaded|added|removed|definitions?|decision|approval|select\w*|merged)(\.|$)`)
-	failureWords = regexp.MustCompile(`(^|\.)(err|errors?|errored|fail\w*|den(y|ied)|timeout|timed\.out|reject\w*|block\w*|refused|exception|cancel\w*|abort\w*|` +
+	failureWords = regexp.MustCompile(`(^|\.)(bad|err|errors?|errored|fail\w*|den(y|ied)|timeout|timed\.out|reject\w*|block\w*|refused|exception|cancel\w*|abort\w*|` +
 		`(rate)?limit\w*|throttl\w*|unauth\w*|forbidden|invalid|not\.(found|ok|allowed)|unavailable|exceeded|exhausted|crash\w*|fatal|critical|panic|unsuccessful|ko|false)(\.|$)`)
-	successWords = regexp.MustCompile(`(^|\.)(ok|okay|success\w*|succeeded|complete|completed|done|finished|allow|allowed|pass|passed|true|unset|returned|executed|no\.error)(\.|$)`)
+	successWords = regexp.MustCompile(`(^|\.)(ok|okay|good|success\w*|succeeded|complete|completed|done|finished|allow|allowed|pass|passed|true|unset|returned|executed|no\.error)(\.|$)`)
 	startWords   = regexp.MustCompile(`(^|\.)(start|started|starting|begin|pending|received|calling|invoking|executing|running|forwarding|routing|retrying|in\.progress)(\.|$)`)
 )
 

@@ -131,7 +131,7 @@ func isEvent(f *fields, reader *emitter.Reader, found *emitter.Report) bool {
 	case reader.SaysMoreThan(Fields):
 		// Where it names no call, only the lack of a level and a message sets it apart from a program's other complaints.
 		isCall := found != nil && found.Role != observation.Detail
-		return !isCall && !reader.HasLevel() && !f.has("msg", record.TextKey, "path", "url", "uri") && f.has(outcomes...)
+		return !isCall && !reader.HasLevelOrPath() && !f.has("msg", record.TextKey, "url", "request") && f.has(outcomes...)
 	case slices.ContainsFunc(outcomes, f.mentions):
 		return true
 	}

@@ -63,11 +63,12 @@ func open(value gjson.Result) (gjson.Result, bool) {
 }
 
 var (
-	colours   = regexp.MustCompile(`\x1b\[[0-9;]*m`)
-	firstPair = regexp.MustCompile(`(?:^|[\s,;|])([A-Za-z_@][\w.@-]*)=`)
-	nextPair  = regexp.MustCompile(`[\s,;|]([A-Za-z_@][\w.@-]*)=`)
-	stamp     = regexp.MustCompile(`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC)?`)
-	level     = regexp.MustCompile(`^\W*((?i:trace|debug|info|warn|warning|error|fatal|critical))\b\W*|\b(TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b\W*`)
+	colours     = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	firstPair   = regexp.MustCompile(`(?:^|[\s,;|])([A-Za-z_@][\w.@-]*)=`)
+	nextPair    = regexp.MustCompile(`[\s,;|]([A-Za-z_@][\w.@-]*)=`)
+	requestLine = regexp.MustCompile(`"([A-Z]+) (/[^ ?]*)\S* HTTP/[\d.]+" (\d+)`)
+	stamp       = regexp.MustCompile(`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC)?|\d\d/\w{3}/\d{4}:[\d:]{8} [+-]\d{4}`)
+	level       = regexp.MustCompile(`^\W*((?i:trace|debug|info|warn|warning|error|fatal|critical))\b\W*|\b(TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b\W*`)
 )
 
 // TextKey holds the words of a line of text, apart from its time, its level and its pairs.
@@ -93,6 +94,9 @@ func FromText(line string) (object string, structured bool) {
 		prose, members = line[:pairs[2]], appendPairs(nil, line[pairs[2]:])
 	}
 	structured = len(members) > 0
+	if m := requestLine.FindStringSubmatch(prose); structured && m != nil {
+		members = appendMember(appendMember(appendMember(members, "http.request.method", m[1]), "url.path", m[2]), "response.code", m[3])
+	}
 	// Of several times, the program's own comes after those of whatever kept its output.
 	if all := stamp.FindAllStringIndex(prose[:min(len(prose), 160)], 2); all != nil {
 		at := all[0]

@@ -118,6 +118,12 @@ func (t *table) object(cells []string) []byte {
 		if name == "raw" || name == "text_payload" || name == "json_payload" {
 			name = "line"
 		}
+		// An event's time must have a zone, which a spreadsheet drops. A log's need not.
+		if name == "time" && i < len(cells) {
+			if _, zoned := ParseTime(strings.TrimSpace(cells[i])); !zoned && !slices.ContainsFunc(t.header, func(h string) bool { return Fold(h) == "date" }) && hasText(cells[i:i+1]) {
+				name = "timestamp"
+			}
+		}
 		object = append(gjson.AppendJSONString(object, name), ':')
 		if i < len(cells) && hasText(cells[i:i+1]) {
 			object = gjson.AppendJSONString(object, strings.TrimSpace(cells[i]))

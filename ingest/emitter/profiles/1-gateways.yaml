@@ -107,7 +107,7 @@
 - name: contextforge
   hides: >-
     A call that it refuses for the caller's role, or for an unknown tool, leaves no call span, and a tool error has no text.
-    Put faultline tap in front of ContextForge for the first, and behind it for the second.
+    For the text, put faultline tap behind ContextForge. For the refusals, use a tap in front of it in place of its spans.
   match:
     - {$name: [tool.invoke, tool.gateway_call], tool.name: "*", tool.id: "*"}
     - {$name: [tool.invoke, tool.gateway_call], tool.gateway_id: "*"}
@@ -193,6 +193,13 @@
   cases:
     - match: {$name: ["mcp-router.route*", "mcp-router.tool*", "mcp-router.broker*", "mcp-router.session*"]}
       traits: [forwards, joins]
+
+- name: bifrost
+  fix: let Bifrost record the results of tools, or put faultline tap in front of the server
+  match: [{$name: "mcp.*.*", mcp.method.name: "*", $service: "bifrost*"}, {$name: "mcp.*.*", mcp.method.name: "*", bifrost.virtual_key.id: "*"}]
+  role: gateway
+  tool_errors: hidden # Its tool_error means that the request failed.
+  keys: {server: {$name: "mcp.*.{}"}}
 
 # The Python SDK inside LiteLLM traces each call again, often under an earlier call's span.
 - name: litellm-sdk
