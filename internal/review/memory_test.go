@@ -3,6 +3,7 @@ package review_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -81,7 +82,9 @@ func TestOnlyDoubtsAreAskedAbout(t *testing.T) {
 }
 
 func TestTheScoreSaysWhetherAModelHelps(t *testing.T) {
-	classifier, cases := builtIn(t), review.ShippedCases()
+	// The classifier gets so few wrong that mending each once could be luck.
+	const copies = 4
+	classifier, cases := builtIn(t), slices.Repeat(review.ShippedCases(), copies)
 	f := func(serve func(http.ResponseWriter, string), modelRight int, want string) {
 		t.Helper()
 		score, err := review.Measure(t.Context(), review.NewModel(newEndpoint(t, serve).options()), classifier, cases)
@@ -95,6 +98,6 @@ func TestTheScoreSaysWhetherAModelHelps(t *testing.T) {
 		next++
 		says(fmt.Sprintf(`{"category": %q}`, cases[next-1].Right[0]))(w, request)
 	}, len(cases), "This model helps")
-	f(saysBusy, 2, "Do not use it")
+	f(saysBusy, 2*copies, "Do not use it")
 	f(says("no idea"), 0, "does worse")
 }
