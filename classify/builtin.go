@@ -37,6 +37,8 @@ type ruleFile struct {
 	Demands List[string] `yaml:"demands"`
 	// Attempts are phrases that the object of a failed action follows.
 	Attempts List[string] `yaml:"attempts"`
+	// Denials are phrases that start a clause which rules a cause out.
+	Denials List[string] `yaml:"denials"`
 	// Retryable and NotRetryable are phrases by which an error gives its own disposition.
 	Retryable    List[string] `yaml:"retryable"`
 	NotRetryable List[string] `yaml:"not_retryable"`
@@ -97,7 +99,7 @@ func (b *rulebook) load(path string) error {
 	}
 	for label, phrases := range map[int32][]string{
 		labelStatus: file.Statuses, labelWait: file.Waits, labelImpliedWait: file.ImpliedWaits, labelDemand: file.Demands,
-		labelAttempt: file.Attempts, labelRetryable: file.Retryable, labelNotRetryable: file.NotRetryable,
+		labelAttempt: file.Attempts, labelRetryable: file.Retryable, labelNotRetryable: file.NotRetryable, labelDenial: file.Denials,
 	} {
 		b.statements[label] = append(b.statements[label], phrases...)
 	}

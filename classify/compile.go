@@ -25,6 +25,7 @@ const (
 	labelAttempt      = -5
 	labelRetryable    = -6
 	labelNotRetryable = -7
+	labelDenial       = -8
 )
 
 // A rule is a Rule made ready to match.

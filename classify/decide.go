@@ -111,17 +111,21 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 	}
 	var status phrase.Token
 	matches := c.phrases.Find(&t.text)
+	if kept, found := withoutDenials(p.text, t.text.Tokens, matches); found && !p.role.isCode() {
+		c.phrases.Read(&t.text, kept, tool)
+		matches = c.phrases.Find(&t.text)
+	}
 	object := objectOfAttempt(p.text, t.text.Tokens, matches)
 	for _, match := range matches {
 		tokens := t.text.Tokens[match.Start:match.End]
 		switch rule := match.Label / partCount; {
 		case match.Label == labelStatus:
-			if i := slices.IndexFunc(tokens, phrase.Token.IsStatus); i >= 0 && isInner(tokens[i], status) {
+			if i := slices.IndexFunc(tokens, phrase.Token.IsStatus); i >= 0 && isInner(tokens[i], status) && !isRejectedNumber(p.text[:tokens[i].Start]) {
 				status = tokens[i]
 			}
-		case match.Label == labelWait:
+		case match.Label == labelWait && p.role != roleAside:
 			t.readWait(p.text, tokens, waitText)
-		case match.Label == labelImpliedWait:
+		case match.Label == labelWait, match.Label == labelImpliedWait: // an aside may be what the caller sent
 			t.readWait(p.text, tokens, waitImplied)
 		case match.Label == labelRetryable, match.Label == labelNotRetryable:
 			if p.role != roleAside {
@@ -131,7 +135,7 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 			allowed, _, _ := cutNumber(p.text[tokens[slices.IndexFunc(tokens, phrase.Token.IsNumber)].Start:])
 			asked, _, _ := cutNumber(p.text[tokens[len(tokens)-1].Start:])
 			t.signalIf(allowed > 0 && asked > allowed, signalOverAllowance)
-		case match.Label == labelAttempt, match.Start == object && match.End <= object+mostObjectWords && match.Label%partCount == partText:
+		case match.Label == labelAttempt, match.Label == labelDenial, match.Start == object && match.End <= object+mostObjectWords && match.Label%partCount == partText:
 		case match.Label%partCount == partWith:
 			t.mark(rule).with = true
 		case match.Label%partCount == partUnless:
@@ -192,6 +196,14 @@ func objectOfAttempt(text string, tokens []phrase.Token, matches []phrase.Match)
 // isInner prefers the last status of the first sentence that has one: wrappers write theirs first.
 func isInner(status, best phrase.Token) bool {
 	return best.End == 0 || status.Sentence < best.Sentence || status.Sentence == best.Sentence && status.Start > best.Start
+}
+
+// isRejectedNumber reports the text before the caller's own number in "must be at most 100, got 429".
+func isRejectedNumber(before string) bool {
+	const reach = 80
+	before = strings.TrimRight(before[max(0, len(before)-reach):], ": ")
+	return (strings.HasSuffix(before, "got") || strings.HasSuffix(before, "received")) && !strings.Contains(before, "status") &&
+		slices.ContainsFunc([]string{"at most", "at least", "between", " than ", "must be", "maximum"}, func(bound string) bool { return strings.Contains(before, bound) })
 }
 
 // readWait takes the wait from a phrase such as "retry in 20 s".

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"math"
+	"net/http"
 	"slices"
 	"sync"
 
@@ -24,6 +25,8 @@ var trained = sync.OnceValues(func() (*model.Model, error) {
 	m := &model.Model{Words: linear.Load(weights), Sides: model.SidesOf(Categories(), Category.Disposition)}
 	return m, json.Unmarshal(calibration, m)
 })
+
+var upstreamClass = slices.Index(Categories(), UpstreamError)
 
 const (
 	// Each category has these log-odds for each point that its best rule scores.
@@ -70,6 +73,8 @@ func (c *Classifier) prepare(t *trial, e *Evidence) int32 {
 			t.Rules = append(t.Rules, linear.Feature{ID: r.feature, Value: score * valuePerPoint})
 		}
 	}
+	// A service that refused a request did not fail, whoever passes its answer on.
+	t.Barred[upstreamClass] = t.status/100 == 4 && t.status != http.StatusFailedDependency
 	winner := c.winner(t)
 	if winner >= 0 {
 		r := &c.rules[winner]

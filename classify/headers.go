@@ -39,7 +39,7 @@ func headerNamed(name string) header {
 	if strings.HasSuffix(name, "-ratelimit-reset") { // after a vendor's name
 		return headerReset
 	}
-	if strings.HasSuffix(name, "should-retry") || name == "retryable" || name == "retriable" {
+	if memberNamed(name) == memberRetryable {
 		return headerShouldRetry
 	}
 	switch name {

@@ -116,7 +116,9 @@ func isRefusalCode(status string) bool {
 }
 
 var complaints = []string{"Error: ", "Error executing ", "Error calling ", "Failed to ", "MCP error ", "An error occurred", "Request failed", "错误：",
-	"Tool execution failed", "Unexpected error", "Database error: ", "API error: ", "API Error: ", "Connection error: ", "Validation error: ", "HTTP error"}
+	"Tool execution failed", "Database error: ", "API error: ", "API Error: ", "Connection error: ", "Validation error: "}
+
+var headings = []string{"Unexpected error", "HTTP error"}
 
 // longestAttempt is how far into a text the colon after "Error fetching …" may be.
 const longestAttempt = 120
@@ -124,8 +126,16 @@ const longestAttempt = 120
 // isComplaint reports the openings that only an error has.
 func isComplaint(s string) bool {
 	s = strings.TrimPrefix(s, "❌ ")
-	if _, found := cutAnyPrefix(s, complaints); found {
-		return true
+	if rest, found := cutAnyPrefix(s, complaints); found {
+		reason, _, _ := strings.Cut(head(rest, len("false.")), ".")
+		return !isOneOf(reason, "none", "null", "nil", "false", "0")
+	}
+	// These may as well be the subject of a sentence, as in "HTTP error codes have three digits".
+	if rest, found := cutAnyPrefix(s, headings); found {
+		next, _, _ := strings.Cut(strings.TrimPrefix(rest, " "), " ")
+		next = strings.TrimRight(next, ":.,")
+		return next == "" || !isLetter(next[0]) || strings.HasSuffix(next, "ing") && strings.Contains(rest, ": ") ||
+			isOneOf(next, "occurred", "while", "during", "when", "in", "from", "on", "for", "with", "status")
 	}
 	// "Error fetching issues: …" is one, and "Error handling in Go: a guide" is not.
 	rest, isError := strings.CutPrefix(head(s, longestAttempt), "Error ")

@@ -51,6 +51,8 @@ var memberKeys = map[member][]string{
 	memberEcho: {
 		"input", "inputs", "arguments", "args", "params", "request", "config", "query", "variables", "value", "values",
 		"rejectedvalue", "received", "expected", "ctx", "options", "schema", "accepts", "inputrequests", "elicitations", "annotations",
+		"submitted", "provided", "supplied", "given", "echo", "parameters", "toolinput", "toolargs", "toolarguments", "requestbody", "requestdata",
+		"requestparams", "requestpayload", "originalrequest", "invalidvalue", "attemptedvalue", "providedvalue",
 	},
 	memberMessage: {
 		"message", "messages", "msg", "errormessage", "errormessages", "errormsg", "errmsg", "errortext", "errorsummary", "errordetail",
@@ -76,9 +78,9 @@ var memberKeys = map[member][]string{
 	memberName:         {"name"},
 	memberStatus:       {"status", "statuscode", "httpstatus", "httpstatuscode", "httpcode", "responsecode", "upstreamstatus"},
 	memberField:        {"path", "loc", "field", "fieldname", "param", "parameter", "pointer", "instancepath", "property"},
-	memberRetry:        {"retry", "retryinfo", "retryadvice", "retryhint", "retryability"},
-	memberRetryable:    {"safetoretry", "retrysafe", "retryallowed", "allowretry", "retrypossible", "retryrecommended", "mayretry", "retryableerror", "isretryableerror", "temporary", "istemporary", "reintentable"},
-	memberNotRetryable: {"noretry", "donotretry", "dontretry", "shouldnotretry", "permanent", "ispermanent"},
+	memberRetry:        {"retry", "retryinfo", "retryadvice", "retryhint", "retryability", "retrypolicy", "retrystrategy", "retrybehavior"},
+	memberRetryable:    {"safetoretry", "retrysafe", "retryallowed", "allowretry", "retrypossible", "retryrecommended", "mayretry", "oktoretry", "retryeligible", "eligibleforretry", "retrypermitted", "temporary", "istemporary", "reintentable"},
+	memberNotRetryable: {"noretry", "donotretry", "dontretry", "shouldnotretry", "cannotretry", "neverretry"},
 	memberWaitSeconds: {"retryafter", "retryafterseconds", "retryaftersecs", "retryaftersec", "retrydelay", "retryin", "retryinseconds", "retryat", "waitseconds", "backoffseconds",
 		"retryafters", "retrydelayseconds", "retryaftertime", "tryagainin", "tryagainafter", "cooldownseconds"},
 	memberWaitMillis: {"retryafterms", "retryaftermillis", "retryaftermilliseconds", "retrydelayms", "retryinms", "waitms", "backoffms"},

@@ -34,7 +34,23 @@ func TestOneProblemHasOneFingerprint(t *testing.T) {
 	f("No board with the name <value>", "No board with the name Roadmap", "No board with the name hiring")
 	f("No such tool available: <value>", "No such tool available: sum", "No such tool available: wiki__fetch")
 	f("No sheet named <value> in the file", "No sheet named Budget in the file", "No sheet named totals in the file")
-	for _, text := range []string{"User session not found", "User token not found", "Unknown tool error", "Could not read the file: timeout", "Error from server: rate_limited", "Table name is required"} {
+	for _, sentence := range []string{
+		"Failed to delete bucket <value>: access denied", "User <value> is not a member", "Container <value> is not running", "No such widget: <value>",
+		"Channel <value> has been archived", "Unsupported language: <value>", "No results found for <value>", "Tool <value> timed out",
+		"You may not post in channel <value>", "File not found in workspace: <value>", "No such table. Did you mean <value>?",
+	} {
+		var texts []string
+		for _, name := range []string{"orders", "pelican", "Marketing", "line_items", "blue-sky", "'two words'"} {
+			texts = append(texts, strings.Replace(sentence, "<value>", name, 1))
+		}
+		f(sentence, texts...)
+	}
+	f("Page <value> was not found", "Page Plans and Rate Limits was not found", "Page Roadmap was not found")
+	for _, text := range []string{
+		"Service account is disabled", "Image resize failed", "Failed to load user profile", "Error in tool registration", "Customer birthday is required",
+		"User Rate Limit Exceeded", "Invalid token: expired", "Refused due to server congestion", "Missing required parameter: title",
+		"User session not found", "User token not found", "Unknown tool error", "Could not read the file: timeout", "Error from server: rate_limited", "Table name is required",
+	} {
 		f(text, text)
 	}
 	f("Request failed with status <n>", "Request failed with status 402")

@@ -29,7 +29,7 @@ func (f *facts) readFlag(value string, m member, at place) {
 	switch string(appendKey(buffer[:0], value)) {
 	case "true", "yes", "always", "retryable", "retriable", "transient":
 		f.noteFlag(m != memberNotRetryable, at)
-	case "false", "no", "never", "nonretryable", "notretryable", "permanent":
+	case "false", "no", "never", "nonretryable", "notretryable", "permanent", "noretry", "donotretry":
 		f.noteFlag(m == memberNotRetryable, at)
 	case "1", "0":
 		if m != memberRetry { // where it is a count
@@ -52,7 +52,11 @@ func (f *facts) readRetryObject(object int, at place) {
 
 // flagNamed knows a flag by how its key ends, whatever comes before: isRetryable, com.example/retriable, non_retryable.
 func flagNamed(key []byte) member {
-	for _, ending := range [...]string{"retryable", "retriable", "shouldretry", "canretry", "transient"} {
+	key = bytes.TrimSuffix(bytes.TrimSuffix(key, []byte("error")), []byte("failure"))
+	if string(bytes.TrimPrefix(key, []byte("is"))) == "permanent" {
+		return memberNotRetryable
+	}
+	for _, ending := range [...]string{"retryable", "retriable", "shouldretry", "canretry", "beretried", "transient"} {
 		if before, found := bytes.CutSuffix(key, []byte(ending)); found {
 			if bytes.HasSuffix(before, []byte("non")) || bytes.HasSuffix(before, []byte("not")) || string(bytes.TrimPrefix(before, []byte("is"))) == "un" {
 				return memberNotRetryable

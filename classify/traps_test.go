@@ -171,6 +171,7 @@ func TestWhatAnErrorSaysAboutRetryingDecides(t *testing.T) {
 		`"retryable":YES`, `"isRetriable":"YES"`, `"can_retry":YES`, `"Should-Retry":YES`, `"retry":YES`, `"is_transient":YES`, `"permanent":NO`, `"non_retryable":NO`,
 		`"_meta":{"com.example/retryable":YES}`, `"details":[{"metadata":{"retryable":"YES"}}]`, `"retry":{"allowed":YES}`, `"extensions":{"safeToRetry":YES}`,
 		`"detail":"retryable=YES"`, `"detail":"It broke (retryable: YES)"`, `"retryable":NO,"cause":{"retryable":YES}`,
+		`"can_be_retried":YES`, `"should_not_be_retried":NO`, `"is_permanent_failure":NO`, `"isTransientError":YES`,
 	} {
 		f(Evidence{HTTPStatus: 404, Response: "{" + strings.NewReplacer("YES", "true", "NO", "false").Replace(flag) + "}"}, "retryable backoff")
 		f(Evidence{HTTPStatus: 503, Response: "{" + strings.NewReplacer("YES", "false", "NO", "true").Replace(flag) + "}"}, "fatal investigate")
@@ -178,6 +179,7 @@ func TestWhatAnErrorSaysAboutRetryingDecides(t *testing.T) {
 	for _, text := range []string{
 		"Do not retry.", "This error is not retryable", "NonRetryableError: boom", "[non-retryable] boom", "Retrying will not help.", "{'retryable': False}", `{"retryable":0}`,
 		"<Error><Retryable>false</Retryable></Error>", `{"retryable":false,"retry_after":0}`,
+		`{"retry_policy":"never"}`, "Retrying it unchanged will not help.", "This request should not be retried.", "This is a permanent failure.",
 	} {
 		f(Evidence{HTTPStatus: 503, Error: text}, "fatal investigate")
 	}
@@ -185,6 +187,7 @@ func TestWhatAnErrorSaysAboutRetryingDecides(t *testing.T) {
 		f(Evidence{HTTPStatus: 503, Error: text}, "retryable backoff")
 	}
 	f(Evidence{HTTPStatus: 409, Error: "[retryable] Not this time"}, "retryable backoff")
+	f(Evidence{HTTPStatus: 404, Error: "The request can be safely retried."}, "retryable backoff")
 	f(Evidence{HTTPStatus: 409, Error: "It is safe to retry."}, "retryable backoff")
 	f(Evidence{HTTPStatus: 404, Error: "Please try again."}, "fatal fix_arguments")
 	f(Evidence{HTTPStatus: 404, Response: `{"retry_after":0}`}, "fatal fix_arguments")

@@ -9,6 +9,9 @@ retryable:
   - -if|whether|unless error|failure|request|operation|call|it <retryable> $
   - non|not <retryable> ^ false|no
   - -not|never|if|whether|when safe to retry $|request|call|operation
+  - -not|never|if|whether can|may safely retried|retry|repeated|resent
+  - -if|whether request|call|operation|it can|may retried $
+  - -if|whether retrying (request|call|it) safe $
 not_retryable:
   - -not|non|no|never <retry_flag>|retry ^ false|no $
   - -not|non|no|never <retry_flag> ^ false
@@ -19,7 +22,15 @@ not_retryable:
   - nonretryable|nonretriable|unretryable
   # "Do not retry before noon" is a wait.
   - ^|please|so|should|must not|never retry (request|call|operation|it) $
-  - retrying|retry|retrie (request|call|it) not help|succeed|work|fix -until|before|for|within
+  - should|must not|never retried|repeated|resent (automatically) $
+  - cannot retried $
+  - ^ permanent error|failure $
+  - ^ error|failure permanent $
+  - retrying|retry|retrie|trying_again|repeating|resending (same) (request|call|operation|query|it) (unchanged) not|never help|succeed|work|fix|change|resolve -until|before|for|within
+  - retrying|retry|retrie (request|call|it) pointless|futile|useless
+  - no point (in) retrying|trying_again
+  - not safe to retry $|request|call|operation
+  - ^|please|so not try again $
 rules:
   # Whoever says how long to wait is not refusing the arguments, the plan or the bill, whatever else it offers.
   - name: told how long to wait

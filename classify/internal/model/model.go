@@ -49,6 +49,8 @@ type Case struct {
 	Firm bool
 	// ByNumber says that it matched a status or a JSON-RPC code, and no words.
 	ByNumber bool
+	// Barred has the classes that the rest of the evidence rules out as guesses.
+	Barred [Classes]bool
 	// Stated says that the error gives its own disposition.
 	Stated bool
 	// Familiar marks a labelled case that the rules were written for, so that its
@@ -148,7 +150,7 @@ func (m *Model) guess(c *Case, shares *[Classes]float32) int {
 // mayGuess forbids a benign guess, which would take a failure out of every rate,
 // and keeps words that name no cause from overruling a status.
 func (m *Model) mayGuess(c *Case, class int) bool {
-	return m.Sides[class] != benign && (class != Unknown || !c.ByNumber)
+	return m.Sides[class] != benign && !c.Barred[class] && (class != Unknown || !c.ByNumber)
 }
 
 const (

@@ -120,13 +120,20 @@ func punctuation(s string, i int) (lexeme, bool) {
 		if i > 0 && s[i-1] == ' ' && strings.HasPrefix(s[i:], "- ") {
 			return one(kindColon)
 		}
-	case '(': // a closing remark in brackets, such as a request id, is a clause of its own
+	case '(':
+		if strings.HasSuffix(s[:i], ")=") { // PostgreSQL's Key (name)=(value)
+			return quoted(s, i, 1, ")")
+		}
+		// A closing remark in brackets, such as a request id, is a clause of its own.
 		if rest := s[i+1:]; len(rest) < maxQuoted && !afterWord && shapeAt(rest, 0)&letter != 0 && strings.IndexByte(rest, ')') == len(strings.TrimRight(rest, "."))-1 {
 			return one(kindColon)
 		}
 	case '[':
 		if strings.HasPrefix(s[i:], redacted) {
 			return lexeme{start: i, end: i + len(redacted), kind: kindID}, true
+		}
+		if _, noun := wordBefore(s[:i]); !afterWord && (isIn(namedByCallers, noun) || noun == "value" || noun == "index") { // as Java's libraries quote
+			return quoted(s, i, 1, "]")
 		}
 	case '/':
 		if !afterWord && shapeAt(s, i+1)&(alphanumeric|dot) != 0 {

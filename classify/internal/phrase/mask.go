@@ -9,6 +9,11 @@ func (m *Matcher) AppendMasked(dst []byte, s string) []byte {
 	copied, reported, previous := 0, false, ""
 	for l := next(s, 0); l.kind != kindEnd; l = next(s, l.end) {
 		mask := placeholder(s, l)
+		if l.kind == kindWord && mask == "" {
+			if end := nameEnd(s, l); end > 0 {
+				mask, l.end = "<value>", end
+			}
+		}
 		if l.kind == kindQuoted && isReported(s, l, reported) {
 			l.end, _ = l.inside(s)
 			continue
@@ -65,7 +70,7 @@ func placeholder(s string, l lexeme) string {
 		if l.shape&slash != 0 && !isFixedPair(s[l.start:l.end]) {
 			return "<path>"
 		}
-		if isName(s, l) {
+		if isSpelledAsName(s, l, kinds) {
 			return "<value>"
 		}
 	}

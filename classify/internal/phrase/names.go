@@ -5,93 +5,129 @@ import (
 	"strings"
 )
 
-// These lists are fixed, and no user's rule adds to them, because fingerprints depend on them.
-var (
-	// kinds are the things that callers name.
-	kinds = setOf(`table column relation view index schema database collection keyspace dataset bucket queue topic stream key
-		file directory folder document page sheet worksheet workbook note board card list label tag branch ref repository repo package
-		project workspace organization org team group role user username member account tenant customer contact channel room calendar
-		namespace pod container deployment service cluster node volume image secret function job task workflow pipeline model agent
-		tool prompt resource entity object item element record template dashboard symbol ticker catalog toolset scene layer sprint milestone city location host server app skill`)
-	// namedByCallers are the words that an error's own code never follows.
-	namedByCallers = setOf("field parameter argument property option column table label tag branch channel folder named called")
-	// commonWords follow a kind without being a name, as in "user session not found".
-	commonWords = setOf(`id name type path url uri data value field parameter argument property content body text size format version state status
-		mode limit quota token session credential password permission access scope error result response request input output call use
-		execution configuration config setting connection handler definition metadata info system endpoint method entry reference
-		a an the this that it is are was were be has have does do did not no and or but with for to of in on at by from as
-		already still also available registered defined named called matching exists either specified requested given provided found exist failed missing invalid unknown required
-		expired denied disabled unavailable timeout creation deletion update upload download list search query lookup`)
-
-	// The name follows a kind that follows one of these, and ends the clause.
-	openings = []string{"no such ", "unknown ", "unrecognized ", "find ", "find the ", "locate ", "denied for ", "denied to ", "denied on ", "failed for ", "access to ", "found in ", "exist in ", "exist on "}
-	// The name stands between a kind and one of these, or after both and a colon.
-	findings = []string{
-		"not found", "was not found", "is not found", "could not be found", "cannot be found", "does not exist", "doesn't exist", "not exist",
-		"no longer exists", "already exists", "is not registered", "is locked", "is archived", "is disabled", "is not available", "has no column",
-	}
-	clauseEnds = []string{" in ", " on ", " at ", " for ", " from ", " (", " - "}
-)
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[string(appendFolded(nil, word))] = true
-	}
-	return set
-}
-
-func isIn(set map[string]bool, word string) bool {
-	var buffer [maxWord]byte
-	return set[string(appendFolded(buffer[:0], word))]
-}
-
-// isName reports a word that stands where a sentence names a thing, as in "no such table orders".
-func isName(s string, l lexeme) bool {
-	word, after := s[l.start:l.end], s[l.end:]
-	before := strings.TrimRight(s[:l.start], " #@")
-	before, afterColon := strings.CutSuffix(before, ":")
+// nameEnd returns the end of the name that starts with l, where a sentence shows
+// that it names a thing, as "no such table orders" does. Elsewhere it returns 0.
+func nameEnd(s string, l lexeme) int {
+	before, afterColon := strings.CutSuffix(strings.TrimRight(s[:l.start], " #@"), ":")
 	rest, previous := cutLastWord(before)
-	isLast := endsClause(after)
+	word, after := s[l.start:l.end], s[l.end:]
+	var isName bool
 	switch {
 	case previous == "":
-		return false
+	case afterColon && !isOneOf(previous, "named", "titled", "called", "name", "id", "slug", "title"):
+		isName = endsClause(after) && isLabelled(before, word)
 	case isIn(kinds, previous):
-		// Code is spelled so too, but then a colon parts it from the words before.
-		if !afterColon && l.shape&underscore != 0 && l.shape&lower != 0 {
+		if end := titleEnd(s, l); end > l.end && isIn(titledKinds, previous) &&
+			(startsWithAny(s[end:], findings) || endsClause(s[end:]) && shapeAt(previous, 0) == lower) {
+			return end
+		}
+		isName = followsItsKind(rest, previous, word, after)
+	case isOneOf(previous, "named", "titled", "called"):
+		if _, kind := wordBefore(rest); (previous != "called" || isIn(kinds, kind) || l.shape&upper != 0) && mayBeTitle(word) {
+			return titleEnd(s, l)
+		}
+	case isOneOf(previous, "name", "id", "slug", "title"):
+		if endsWithAny(rest, " with ", " with the ", " found for ", " by the ") && mayBeTitle(word) {
+			return titleEnd(s, l)
+		}
+	case endsClause(after):
+		isSought := endsWithAny(s[:l.start], searches...) || isIn(choices, previous) && isRefused(rest)
+		isName = (endsWithAny(rest, "no such ") || isSought && !readsAsEnglish(word)) && !isIn(commonWords, word)
+	}
+	if isName {
+		return l.end
+	}
+	return 0
+}
+
+// followsItsKind judges the word after a kind. Before is the text up to that kind.
+func followsItsKind(before, kind, word, after string) bool {
+	if isIn(commonWords, word) {
+		return false
+	}
+	isLast := endsClause(after)
+	if startsWithAny(after, findings) || isLast && endsWithAny(before, openings...) {
+		return true
+	}
+	if readsAsEnglish(word) {
+		return false
+	}
+	if !isLast {
+		verb := wordAfter(strings.TrimPrefix(after, " call"))
+		return isIn(verbs, verb) && !startsWithAny(after, validations) || isOneOf(verb, "failed", "timed") && isIn(runnables, kind)
+	}
+	rest, lead := wordBefore(before)
+	if lead == "the" {
+		rest, lead = wordBefore(rest)
+	}
+	return isRefused(before) || endsWithAny(rest, attempts...) || isIn(leads, lead) && !endsWithAny(rest, "due ") || strings.HasPrefix(after, " of relation ")
+}
+
+// isRefused reports a word such as "unknown" among the last few of the clause.
+func isRefused(s string) bool {
+	for range 3 {
+		var word string
+		if s, word = wordBefore(s); isIn(refusals, word) {
 			return true
 		}
-		if isLast && slices.ContainsFunc(openings, func(opening string) bool { return hasSuffixFold(rest, opening) }) {
-			return !isIn(commonWords, word)
-		}
-		return !afterColon && startsWithFinding(after) && !isIn(commonWords, word)
-	case previous == "name" || previous == "id" || previous == "slug":
-		return (hasSuffixFold(rest, " with ") || hasSuffixFold(rest, " with the ") || hasSuffixFold(rest, " by the ")) && !isIn(commonWords, word)
-	case previous == "available":
-		return afterColon && isLast && hasSuffixFold(rest, "no such tool ")
-	case previous == "named" || previous == "called":
-		_, kind := cutLastWord(strings.TrimRight(rest, " "))
-		return isIn(kinds, kind) && !isIn(commonWords, word)
 	}
-	return afterColon && isLast && endsInFinding(before) && !isIn(commonWords, word)
+	return false
 }
 
-func startsWithFinding(s string) bool {
-	s = strings.TrimLeft(s, " ")
-	return slices.ContainsFunc(findings, func(finding string) bool { return strings.HasPrefix(s, finding) })
+// readsAsEnglish reports the second word of "service account", "user profile" and "tool registration".
+func readsAsEnglish(word string) bool {
+	return isIn(parts, word) || strings.HasSuffix(word, "Id") || isIn(kinds, word) && !strings.HasSuffix(word, "s") ||
+		shapeAt(word, 0) == lower && !strings.ContainsAny(word, "-_") && endsWithAny(word, endings...)
 }
 
-// endsInFinding reports text such as "Table not found".
-func endsInFinding(s string) bool {
-	return slices.ContainsFunc(findings, func(finding string) bool {
-		subject, found := strings.CutSuffix(s, finding)
-		if !found {
-			return false
-		}
-		_, kind := cutLastWord(strings.TrimRight(subject, " "))
-		return isIn(kinds, kind)
+// isLabelled judges the one word after a colon, by the text up to that colon.
+func isLabelled(label, word string) bool {
+	rest, noun := cutLastWord(label)
+	earlier, adjective := wordBefore(rest)
+	isKind := isIn(kinds, noun)
+	switch {
+	case isClassOfError(word):
+		return false
+	case adjective == "such", (isKind || isIn(choices, noun)) && isIn(refusals, adjective) && !strings.EqualFold(adjective, "invalid"):
+		return true
+	case isIn(commonWords, word):
+		return false
+	case noun == "available":
+		return endsWithAny(rest, "no such tool ")
+	case isKind && endsWithAny(rest, openings...), (isKind || isIn(choices, noun)) && isRefused(rest):
+		return true
+	case adjective == "in" || adjective == "on": // Key not found in cache: …
+		label = strings.TrimRight(earlier, " ")
+	}
+	return slices.ContainsFunc(reports, func(finding string) bool {
+		subject, found := strings.CutSuffix(label, finding)
+		_, kind := wordBefore(subject)
+		return found && isIn(kinds, kind)
 	})
 }
+
+func isClassOfError(word string) bool {
+	return strings.HasSuffix(word, "Error") || strings.HasSuffix(word, "Exception")
+}
+
+func mayBeTitle(word string) bool { return shapeAt(word, 0) == upper || !isIn(commonWords, word) }
+
+// titleEnd returns the end of the words with capitals that start with l, as in "Plans and Rate Limits".
+func titleEnd(s string, l lexeme) int {
+	const mostWords = 8
+	end := l.end
+	for i, words := end, 1; shapeAt(s, l.start) == upper && words < mostWords && strings.HasPrefix(s[i:], " "); words++ {
+		word := wordAfter(s[i:])
+		if i += 1 + len(word); shapeAt(word, 0) == upper {
+			end = i
+		} else if word != "and" && word != "of" {
+			break
+		}
+	}
+	return end
+}
+
+func isOneOf(word string, words ...string) bool { return slices.Contains(words, word) }
 
 func cutLastWord(s string) (rest, word string) {
 	start := len(s)
@@ -101,20 +137,52 @@ func cutLastWord(s string) (rest, word string) {
 	return s[:start], s[start:]
 }
 
+func wordBefore(s string) (rest, word string) { return cutLastWord(strings.TrimSuffix(s, " ")) }
+
+func wordAfter(s string) string {
+	s = strings.TrimPrefix(s, " ")
+	end := 0
+	for shapeAt(s, end)&alphanumeric != 0 {
+		end++
+	}
+	return s[:end]
+}
+
 func endsClause(after string) bool {
-	return after == "" || strings.IndexByte(".,;:)", after[0]) >= 0 ||
+	return after == "" || strings.IndexByte(".,;:)?\n", after[0]) >= 0 ||
 		slices.ContainsFunc(clauseEnds, func(end string) bool { return strings.HasPrefix(after, end) })
 }
 
-func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+func startsWithAny(s string, starts []string) bool {
+	s = strings.TrimLeft(s, " ")
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(s, start) })
 }
 
-// isCallersName reports a name such as the last word of "Unknown field rate_limit", whose parts are no evidence.
-func isCallersName(s string, l lexeme) bool {
-	if l.shape&(underscore|hyphen) == 0 || l.shape&lower == 0 || l.start == 0 || s[l.start-1] != ' ' {
+func endsWithAny(s string, ends ...string) bool {
+	return slices.ContainsFunc(ends, func(end string) bool { return len(s) >= len(end) && strings.EqualFold(s[len(s)-len(end):], end) })
+}
+
+// isSpelledAsName reports a word such as line_items after one of the nouns. Codes are spelled so too, but after a colon.
+func isSpelledAsName(s string, l lexeme, nouns map[string]bool) bool {
+	if l.shape&underscore == 0 || l.shape&lower == 0 {
 		return false
 	}
-	_, previous := cutLastWord(s[:l.start-1])
-	return l.shape&underscore != 0 && isIn(namedByCallers, previous) || isIn(kinds, previous) && startsWithFinding(s[l.end:])
+	_, previous := cutLastWord(strings.TrimRight(s[:l.start], " #@"))
+	return isIn(nouns, previous)
+}
+
+// callersNameEnd is nameEnd for the names whose parts could be taken for evidence, such as rate_limit and Rate Limits.
+// One plain word is left to the rules, since it may be a program's name.
+func callersNameEnd(s string, l lexeme) int {
+	isJoined := l.shape&(underscore|hyphen|slash|hump) != 0
+	switch {
+	case l.shape&lower == 0, isClassOfError(s[l.start:l.end]), !isJoined && shapeAt(s, l.start) != upper && !strings.HasSuffix(s[:l.start], ": "):
+		return 0
+	case isSpelledAsName(s, l, namedByCallers):
+		return l.end
+	}
+	if end := nameEnd(s, l); isJoined || end > l.end || strings.HasSuffix(s[:l.start], ": ") {
+		return end
+	}
+	return 0
 }

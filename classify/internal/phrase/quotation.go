@@ -20,7 +20,14 @@ func isReported(s string, l lexeme, afterReportingWord bool) bool {
 	before := s[:l.start]
 	isContent := strings.HasSuffix(before, "text=") || strings.HasSuffix(before, "content=")   // in the repr of a tool's result
 	isWindow := strings.HasSuffix(before, "limit ") && strings.Contains(s[start:end], " per ") // a limit's name, such as 'Reads per minute'
-	return afterReportingWord || isArgument || isContent || isWindow || followsCode(before) || followsLabel(before) || startsWithStatus(s[start:end], before) || l.start == 0 && l.end == len(s)
+	return afterReportingWord && !followsCallersMessage(before) || isArgument || isContent || isWindow || followsCode(before) || followsLabel(before) || startsWithStatus(s[start:end], before) || l.start == 0 && l.end == len(s)
+}
+
+// followsCallersMessage reports text such as "could not send the message", where the message is not the error's.
+func followsCallersMessage(before string) bool {
+	rest, _ := wordBefore(before)
+	_, verb := wordBefore(strings.TrimSuffix(rest, "the "))
+	return isOneOf(verb, "send", "sending", "post", "posting", "deliver", "publish", "edit", "delete", "find", "translate", "save", "commit")
 }
 
 // IsSentence reports text of more than one word, in a script with or without spaces.

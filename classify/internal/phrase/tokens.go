@@ -115,7 +115,8 @@ func (m *Matcher) Read(t *Text, s, tool string) {
 		default:
 			isPlain := l.shape&^letter == 0
 			afterTool := t.last == m.tool && (w == tool || l.shape&(underscore|hyphen) != 0 && l.shape&lower != 0)
-			if afterTool || w == tool && !isPlain || isCallersName(s, l) {
+			if end := callersNameEnd(s, l); end > 0 || afterTool || w == tool && !isPlain {
+				l.end = max(l.end, end)
 				t.add(entry{}, className)
 			} else {
 				t.setting = isSetting(s, l)

@@ -1,5 +1,6 @@
 ideas:
   person: [user, caller, client, human, operator]
+  booked: [order, subscription, booking, invoice, appointment, reservation, meeting, shipment]
 rules:
   - name: called off by a person
     category: cancelled
@@ -14,7 +15,8 @@ rules:
       - elicitation|confirmation|approval declined|<cancelled>|rejected
       - <cancelled>|declined|rejected|denied|aborted|stopped|dismissed by $
     code: [KeyboardInterrupt]
-    unless: [request <timeout>, because|due_to|after .. <timeout>|deadline|timer]
+    unless: [request <timeout>, because|due_to|after .. <timeout>|deadline|timer,
+      <booked> (<id>|<number>|<quoted>) (already) <cancelled>]
     examples: [The user declined the request, Cancelled by the caller]
 
   # A timeout also cancels, so any word of one rules this out.

@@ -84,3 +84,13 @@ rules:
     examples: [The server process exited unexpectedly]
 
   - {name: a word for disconnection, category: connection_lost, weight: 42, text: [disconnected, ^ terminated $, process exited], examples: [Disconnected]}
+
+  # The heading says what was tried, such as checking a token, and not why it failed.
+  - name: a connection ended under a heading
+    category: connection_lost
+    weight: 70
+    text: ["<cannot>|failed .. ^ .. socket_hang_up|connection_reset|connection_closed|connection_lost|broken_pipe|econnreset|unexpected_eof"]
+    with: [<credential>|<authentication>|<permission>|<payment>|validation]
+    unless: [<invalid>|<expired>|<missing>|<denied>|<unset>]
+    when: no_status
+    examples: ["Could not refresh the token: connection reset by peer"]

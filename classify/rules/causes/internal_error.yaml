@@ -180,3 +180,6 @@ rules:
       - input output error
     code: [EIO, ESTALE]
     examples: [Could not marshal the list, This should never happen]
+
+  # Whatever crashed, the answer arrived, so no connection was lost.
+  - {name: a crash under a 500, category: internal_error, weight: 64, status: 500, text: [server|handler|application|service crashed], examples: [The handler crashed]}

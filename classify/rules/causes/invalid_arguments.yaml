@@ -74,6 +74,14 @@ rules:
     text: ["<invalid>|<unknown>|<unsupported> status|state|mode|type|value|option|action ... allowed|valid|accepted|supported value|option|choice"]
     examples: ["Unknown state: expired. Valid options: new, done"]
 
+  # What follows the colon is the caller's.
+  - name: a rejected value is repeated
+    category: invalid_arguments
+    weight: 76
+    text: ["<invalid>|<unsupported>|unexpected value|choice|title|subject (for|of|in) (field|parameter|argument) (<quoted>|<name>) ^ -^"]
+    unless: [<credential>, header|<setting>|<variable>, response|output|result]
+    examples: ["Illegal value: too many requests"]
+
   - name: wrong set of arguments
     category: invalid_arguments
     weight: 66

@@ -112,3 +112,10 @@ rules:
     weight: 42
     text: [not initialized|active|open, yet $, already, "cannot <change> ... while|once|until|after|still", cannot .. own]
     examples: [The store is not initialized, Cannot delete a shelf while it holds books]
+
+  # It is the order that was cancelled, and not the call.
+  - name: what it acts on was called off
+    category: invalid_state
+    weight: 60
+    text: [<booked> (<id>|<number>|<quoted>) cancelled by]
+    examples: [The booking was cancelled by the customer]

@@ -29,6 +29,7 @@ rules:
       - <cannot> resolve to|<quoted>
       - no .. found|exist
       - no <record> with|named|titled|called|matching|matched|match|associated|available|for|at|by|under
+      - ^ no -<program> .. named|titled|called
       - there no <record>
       - no matching|match
       - nothing found|matched|match
@@ -91,5 +92,5 @@ rules:
   - name: a search that found nothing
     category: not_found
     weight: 80
-    text: ["^ no result|match|matche|hit (found) for (search|query|term|keyword) ^"]
+    text: ["^ no result|match|matche|hit (found) for (search|query|term|keyword) ^", "^ no .. found|matched|matching|match (for) search|query|term|keyword|filter|pattern"]
     examples: ["No matches for: access denied"]

@@ -11,6 +11,7 @@ rules:
       - -to|cannot add|buy|purchase|recharge|reload .. credit|fund|balance
       - top_up|topup|recharge
       - can only afford
+      - ^ 0 credit
       - <lacking> amount|point|unit|api_token
       - account .. run_out|ran_out
       - <money> .. remaining (^) 0

@@ -100,7 +100,7 @@ rules:
       - all <number> <holding> used|taken|assigned|in_use
       - <number> of <number> <holding> used|taken|assigned|in_use
       - already (maximum) (of) <number> <holding>
-      - <plan>|account .. at_most|up_to|only|limited_to|maximum_of <number> <holding>
+      - <plan>|account|can|may .. at_most|up_to|only|limited_to|maximum_of <number> <holding>
       - storage|mailbox full
       - <limit>|maximum .. <number> <holding>|index|indexe|table|key .. <plan>
       - maximum number of api_key|access_key .. <exceeded>

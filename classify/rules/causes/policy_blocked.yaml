@@ -76,7 +76,7 @@ rules:
     category: policy_blocked
     weight: 76
     text:
-      - outside|not_in|not_within|not_under|not_inside|escape .. allowed|permitted|approved|sandbox|workspace_root|project_root|root_directory|working_directory
+      - outside|not_in|not_within|not_under|not_inside|escape .. allowed|permitted|approved|sandbox|workspace_root|project_root|root_directory|working_directory -range|value|length
       - outside (of) (current) workspace|project|vault|root|repository|directory|boundary
       - must within|inside|under .. directory|workspace|root|vault
       - within|inside .. allowed|permitted directory|path|root

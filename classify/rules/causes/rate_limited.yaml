@@ -6,7 +6,7 @@ rules:
     category: rate_limited
     weight: 69
     text:
-      - <rate_limit> -must|should|parameter|value|setting|option|status|rule|policy|configuration
+      - <rate_limit> -must|should|parameter|value|setting|option|status|rule|policy|configuration|lookup|update|store|dashboard|report
       - <too_many> (concurrent|parallel|simultaneous|api|failed|log_in|active|pending|write|unauthenticated|anonymous|search|recent) request|call|attempt|query|operation|message|tries|job|run
       - concurrency|concurrent|parallel|simultaneous ~ <limit>|<exceeded>|<too_many>
       - request|call|frequency limit ~ <exceeded>

@@ -18,6 +18,7 @@ rules:
       - non-200|non-2xx status
       - proxy|gateway error
       - <cannot> call|invoke .. service
+    unless: [400|422]
     examples: [The upstream service returned an error, Got a non-2xx status back]
 
   - name: it answered the server badly
