@@ -10,6 +10,7 @@ var passwordFlags = map[string]string{
 	"mysql": "-p", "mysqldump": "-p", "mysqladmin": "-p", "mariadb": "-p", "mongo": "-p", "mongosh": "-p", "mongodump": "-p", "mongorestore": "-p",
 	"sshpass": "-p", "login": "-p", "redis-cli": "-a", "valkey-cli": "-a", "sqlcmd": "-P", "bcp": "-P", "zip": "-P", "unzip": "-P", "ipmitool": "-P",
 	"ldapsearch": "-w", "ldapmodify": "-w", "ldapadd": "-w", "openssl": "-k",
+	"mosquitto_pub": "-P", "mosquitto_sub": "-P", "7z": "-p", "7za": "-p", "rar": "-p", "unrar": "-p", "useradd": "-p", "usermod": "-p", "ssh-keygen": "-N", //nolint:misspell // the broker is spelled so
 }
 
 // command notes the program whose flags follow.
@@ -20,6 +21,13 @@ func (sc *scanner) command(name span) {
 	if flag, ok := passwordFlags[sc.text(name)]; ok {
 		sc.passwordFlag, sc.arguments = flag, name.end
 	}
+	sc.byPosition(name)
+}
+
+// isBeingSet reports the name in "setenv NAME value" and "CONFIG SET name value", but not in "could not set password for".
+func (sc *scanner) isBeingSet(name span) bool {
+	verb := sc.text(sc.label)
+	return name.start-sc.label.end <= len("%2520") && (isOneOf(verb, "setenv", "setx") || verb == "ENV" || isOneOf(verb, "set") && isOneOf(sc.text(sc.earlier), "config", "configure"))
 }
 
 // flag reads the flags whose names do not say that a secret follows. It reports whether it found one.
@@ -58,6 +66,10 @@ func (sc *scanner) flag(word span) bool {
 	colon := first
 	for limit := first + longestName; colon < limit && (at(s, colon).is(wordPart) || at(s, colon).in("@.")); {
 		colon = at(s, colon).end
+	}
+	// smbclient and lftp have separators of their own.
+	if sc.add(mixedAfterUser(s, first, "%,")) {
+		return true
 	}
 	if c := at(s, colon); c.char == ':' && skip(s, first, digit) < colon { // curl -u user:password, and not docker -u 1000:1000
 		if f := unquoted(s, c.end, " "); f.kind != nothing || colon-first < leastKeyBytes {

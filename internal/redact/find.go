@@ -120,6 +120,8 @@ func find(s string) []finding {
 			}
 			if end-i > 1 {
 				sc.atWord(span{i, end}, c)
+			} else if s[i]|0x20 == 'v' && (i == 0 || s[i-1] != '?' && s[i-1] != '&') { // {"k": "password", "v": …}
+				sc.atName(span{i, end}, holder)
 			}
 			sc.earlier, sc.label, i = sc.label, span{i, end}, end
 		case c&notable != 0:
@@ -147,11 +149,17 @@ func (sc *scanner) atWord(word span, has class) {
 	if len(text) >= leastKeyBytes && (sc.add(prefixedKey(s, word.start, word.end)) || sc.generated(word)) {
 		return
 	}
-	if text[0] == '-' && sc.flag(word) {
+	if has&letter == 0 || text[0] == '-' && sc.flag(word) {
+		return
+	}
+	if len(text) <= len("api") && isRoot(text) {
+		if slash := at(s, word.end); slash.char == '/' {
+			sc.add(base64Segments(s, slash.end))
+		}
 		return
 	}
 	sense := senseOf(text)
-	if sense == harmless && has != lower {
+	if sense == harmless && has != lower && skip(text, 1, lower) < len(text) {
 		sense = senseOfParts(text)
 	}
 	if sense != harmless {

@@ -87,6 +87,9 @@ func dottedEnd(s string, end int) int {
 // secretPath finds the URLs whose path is the credential.
 func secretPath(s string, start int) finding {
 	for _, prefix := range []string{"hooks.slack.com/services/", "hooks.zapier.com/hooks/catch/", "discord.com/api/webhooks/", "api.telegram.org/bot"} {
+		if prefix[1] != s[start+1] {
+			continue
+		}
 		if path := spells(s, start, prefix); path > 0 {
 			end := path
 			for c := at(s, end); c.is(wordPart) || c.in("/:"); c = at(s, end) {
@@ -104,6 +107,7 @@ func userInfo(s string, start int, percents uint8) finding {
 	const longest = 512
 	sign, port := 0, 0
 	for i := start; start > 0 && i < start+longest; {
+		i = skip(s, i, wordPart)
 		c := at(s, i)
 		if c.percents > percents {
 			i = c.end

@@ -54,8 +54,11 @@ func (sc *scanner) atName(name span, sense sense) {
 	}
 	l := linkAfter(s, name, sc.inContext(name, sense))
 	switch l.sense {
-	case holder:
-		sc.atHolder(l)
+	case holder, member:
+		if l.sense == holder || l.quote.char != 0 {
+			l.sense = holder
+			sc.atHolder(l)
+		}
 	case inQuery:
 	case inPath:
 		if l.sign.char == '/' {
@@ -63,8 +66,8 @@ func (sc *scanner) atName(name span, sense sense) {
 			sc.add(segment(s, l.sign.end))
 		}
 	case scheme:
-		if l.quote.char == 0 && l.signAt > name.end || l.assigns(s) {
-			sc.add(token(s, past(s, l.signAt, blanks+`:="'`), 8, hasSuffixFold(sc.text(name), "bearer")))
+		if l.quote.char == 0 && (l.signAt > name.end || l.sign.char == ',' && isOneOf(sc.text(name), "bearer")) || l.assigns(s) {
+			sc.add(token(s, past(s, l.signAt, blanks+`:=,"'`), 8, hasSuffixFold(sc.text(name), "bearer")))
 		}
 	default:
 		latest := sc.latest
@@ -75,6 +78,9 @@ func (sc *scanner) atName(name span, sense sense) {
 
 // inContext returns the sense that a name has where it stands.
 func (sc *scanner) inContext(name span, sense sense) sense {
+	if sense == secretName && strings.HasPrefix(sc.text(sc.label), "-pass") { // openssl -passin pass:…
+		return password
+	}
 	if sense != inQuery && sense != maybeKey {
 		return sense
 	}
@@ -98,6 +104,7 @@ func (sc *scanner) valueOf(l link) {
 	switch {
 	case l.assigns(s):
 		sc.assigned(l, past(s, past(s, l.signAt, "-"), ":=>|→*"))
+	case l.sense == secretName && sc.signIn(l), sc.afterUserInList(l, past(s, l.signAt, blanks+",")):
 	case l.sign.char == '/' && l.signAt == l.name.end && (l.sense == secretName || l.sense == password):
 		sc.add(segment(s, l.sign.end))
 	case l.sign.char == '>':
@@ -118,7 +125,7 @@ func (sc *scanner) valueOf(l link) {
 		l.signAt = past(s, l.sign.end, blanks+":")
 		sc.mentioned(l)
 	case l.signAt == l.name.end:
-	case isFlag:
+	case isFlag, l.sense == password && sc.isBeingSet(l.name):
 		sc.argument(l.signAt, l.sense)
 	case sc.opensTag(l.name):
 		sc.element(l, tagEnd(s, l.signAt))
@@ -295,7 +302,8 @@ func (sc *scanner) paired(l link, isFlag bool) {
 			return
 		}
 		isPair := after.in(")}]") && sc.startsPair(l.name) && l.sense != maybeKey
-		sc.quotedValue(open, l.sense, isPair || isFlag && at(s, open.end).char != '-')
+		value := s[open.end:max(open.end, quoted(s, open).end)]
+		sc.quotedValue(open, l.sense, isPair || isFlag && at(s, open.end).char != '-' || after.in(",)]") && sc.inFlatList(l, value))
 	case l.quote.char == 0:
 		if f := unquoted(s[:min(len(s), i+sampleBytes)], i, " ,)]}"); !startsField(s, i) && (f.end == len(s) || at(s, f.end).in(")]}\r\n")) && unlikeWords(s[f.start:f.end], l.sense) {
 			sc.add(f)
@@ -305,7 +313,7 @@ func (sc *scanner) paired(l link, isFlag bool) {
 
 // startsPair reports a name that is the first in a tuple, or in a list that is no member's value, as "required" is.
 func (sc *scanner) startsPair(name span) bool {
-	c, start := before(sc.s, backPast(sc.s, name.start, `"'b `))
+	c, start := before(sc.s, backPast(sc.s, name.start, `"'b #`))
 	_, isMember := follows(sc.s, backPast(sc.s, start, whiteSpace), ":")
 	return c.in("({") || c.char == '[' && !isMember
 }

@@ -23,7 +23,8 @@ const (
 	phoneName
 	numberName // a secret of digits alone
 	holder     // holds the value of a name that stands elsewhere: {"name": "password", "value": …}
-	program    // takes a password after a flag of one letter
+	member     // a holder, but only as a quoted key, since sentences use the word too
+	program    // takes a password after a flag of one letter, or by position
 	identified // SQL's IDENTIFIED BY
 	values     // SQL's VALUES
 )
@@ -46,6 +47,8 @@ var names = map[sense]string{
 	phoneName:  `*phone *phone_number mobile tel msisdn whatsapp telefono fono telefone celular`,
 	numberName: `pin pin_code otp totp cvv cvc cvv2 cvc2 ssn card_number security_code verification_code mfa_code otp_code account_number`,
 	holder:     `value val input old new`,
+	member:     `given actual provided supplied submitted attempted answer`,
+	program:    positional,
 	identified: `identified`,
 	values:     `values`,
 }

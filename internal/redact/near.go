@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"strings"
-	"unicode"
-)
+import "strings"
 
 // memory is what the scan keeps of the text behind it, for names and values that stand apart.
 type memory struct {
@@ -41,11 +38,14 @@ func (sc *scanner) remember(l link, answered bool) {
 	if l.sense <= password && (l.sense > maybeKey || l.sign.char == '/' || isOneOf(sc.text(l.name), "key") && l.quote.char == 0) {
 		sc.name = mention{l.name.end, l.sense}
 		sc.add(valueBefore(s, l))
+		if l.sign.char == '/' {
+			sc.add(base64Segments(s, l.sign.end))
+		}
 	}
 	if l.sense == maybeKey {
 		return
 	}
-	if held := sc.held; held.sense == holder && l.name.start-held.name.end <= recordBytes && isOneOf(sc.text(sc.label), "name", "key", "field", "param", "path", "header", "property") {
+	if held := sc.held; held.sense == holder && l.name.start-held.name.end <= recordBytes && isOneOf(sc.text(sc.label), "name", "key", "field", "param", "path", "header", "property", "attribute", "k", "n") {
 		held.sense, sc.held = l.sense, link{}
 		sc.valueOf(held)
 		return
@@ -77,7 +77,7 @@ func (sc *scanner) atHolder(l link) {
 func (sc *scanner) generated(word span) bool {
 	s, text, label := sc.s, sc.text(word), sc.text(sc.label)
 	isUUID := len(text) == 36 && strings.Count(text, "-") == 4
-	if !looksRandom(text, leastKeyBytes) || !isUUID && !hasGeneratedPart(text) && !isHexadecimal(text) {
+	if !looksRandom(text, leastKeyBytes) || !isUUID && !hasGeneratedPart(text) && !isHexadecimal(text) && !isDashedKey(text) {
 		return false
 	}
 	prefix := text[:skip(text, 0, letter)]
@@ -93,7 +93,7 @@ func (sc *scanner) generated(word span) bool {
 	if first := at(gap, 0); first.char == '/' && first.end == len(gap) && sc.label.end > 0 {
 		return sc.isSecretSegment(word, isUUID) && sc.add(secret(word.start, dottedEnd(s, word.end)))
 	}
-	if len(text) == 35 && strings.HasPrefix(text, "AA") && at(gap, 0).char == ':' && is(s, sc.label.end-1, digit) { // a Telegram bot's
+	if (len(text) == 35 && strings.HasPrefix(text, "AA") || strings.HasPrefix(label, "bot")) && at(gap, 0).char == ':' && is(s, sc.label.end-1, digit) { // a Telegram bot's
 		return sc.add(secret(word.start, word.end))
 	}
 	if namesAnID(label) && len(gap) <= sentenceBytes/2 || isUUID {
@@ -117,30 +117,3 @@ func endsSentence(between string) bool {
 }
 
 func isHexadecimal(word string) bool { return skipAny(word, 0, "0123456789abcdefABCDEF") == len(word) }
-
-// segment takes the one that follows a telling name in a path, unless it is a word or a file's name.
-func segment(s string, start int) finding {
-	if end := skip(s, start, wordPart); looksRandom(s[start:end], 12) && at(s, end).char != '.' {
-		return secret(start, skipAny(s, end, "="))
-	}
-	return finding{}
-}
-
-// isSecretSegment judges a generated segment of a path. The id of a resource follows the
-// name of its collection. A key follows a telling name or a version, or leads to an MCP endpoint.
-func (sc *scanner) isSecretSegment(word span, isUUID bool) bool {
-	s, text, label := sc.s, sc.text(word), sc.text(sc.label)
-	isCollection := len(label) > 2 && label[len(label)-1] == 's' || label == "d" || namesAnID(label)
-	if sc.name.within(2*sentenceBytes, word.start) && !strings.ContainsAny(s[min(sc.name.end, word.start):word.start], ` "`) {
-		if sc.label.end == sc.name.end && !isUUID || !isCollection || sc.label.end == sc.name.end && sc.name.sense != maybeKey {
-			return true
-		}
-	}
-	_, inPath := follows(s, sc.label.start, "/.:")
-	if isCollection || !inPath || len(text) < leastGenerated || at(s, word.end).in("=+") {
-		return false
-	}
-	isVersion := len(label) == 2 && label[0] == 'v' && is(label, 1, digit)
-	isMixed := strings.ContainsFunc(text, unicode.IsUpper) && strings.ContainsFunc(text, unicode.IsLower)
-	return spells(s, word.end, "/mcp") > 0 || spells(s, word.end, "/sse") > 0 || !isUUID && (isVersion || isMixed && at(s, word.end).char != '.')
-}

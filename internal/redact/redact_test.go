@@ -58,6 +58,26 @@ var secrets = []string{
 	"call «+52 1 55 1234 5678» or «+14155550123», «(415) 555-0123» or «415-555-0123».",
 	`{"phoneNumber":"«5512345678»"}`,
 	"El teléfono «55 1234 5678» ya existe",
+	`{"k":"password","v":"«hunter»"}`,
+	"AUTH «hunter» failed",
+	"HELLO 3 AUTH kim «hunter» SETNAME app",
+	"redis-cli auth «hunter»",
+	"*2\r\n$4\r\nAUTH\r\n$6\r\n«hunter»\r\n",
+	"ERR unknown command 'AUTH', with args beginning with: '«kim»' '«hunter»' ",
+	`{"command":{"name":"auth","args":["«hunter»"]}}`,
+	"USER kim\r\nPASS «hunter»\r\n",
+	"htpasswd -c -B -C 10 -b users kim '«hunter»' failed",
+	"CONFIG SET requirepass «hunter»",
+	"openssl rsa -passin pass:«hunter»",
+	"smbclient //a/b -U kim%«hunter2»",
+	`db.auth("kim", "«hunter»")`,
+	`["user","kim","password","«hunter»","host","db"]`,
+	`{"params":["password","«hunter»"]}`,
+	"[user kim password «hunter»]",
+	"(user, kim, password, «hunter»)",
+	"GET https://a.example/v1/«k3f9-x82m-" + "q7zp-41vb»/items",
+	"GET https://a.example/api/«dGhpc2lzYXNl" + "Y3JldDQyZm9vYg==»",
+	"GET https://a.example/token/«dGhp+3Mga/XMgYS9z" + "ZWNyZXQ0Mg==»?a=1",
 }
 
 var clean = []string{
@@ -82,6 +102,12 @@ var clean = []string{
 	"docker run -u 1000:1000 -p 8080:80 app; mkdir -p out; GET /v1/rates?countryCode=MX",
 	"Pass it as ?apiKey=sk-... or Authorization: Bearer sk-...",
 	"Send Authorization: Bearer <token> with each request",
+	"AUTH failed. SMTP AUTH extension not supported; 535 AUTH LOGIN failed; ERR AUTH <password> called without any password",
+	"--- FAIL: TestA\nPASS TestB\nhtpasswd: cannot open users; htpasswd -D users kim; echo hello | grep h",
+	`missing fields: ['password', 'nickname']; columns (id, password, nickname); {"loc":["body","password","repeated"]}`,
+	"Size must be one of basic, standard-1x",
+	"invalid token for https://a.example/app.js?v=3",
+	"https://a.example/v1/llama-3-70b-instruct-2024 https://a.example/v1/orders/k3f9-x82m-q7zp-41vb /tmp/run-2024-01-05T10-11-12Z/out",
 }
 
 func split(marked string) (input, want string) {
@@ -220,6 +246,7 @@ func TestJumbledTextStaysValidJSON(t *testing.T) {
 		"://", "/", "@", "@tcp(", "%40", "a.example", "n", "u", "é", "+", "(", "4155550123", random, "eyJ" + random, "-----BEGIN PRIVATE" + " KEY", "-----END",
 		"value", "name", "pin", "is", "VALUES", "IDENTIFIED BY ", "mysql -p", "-u ", "Some(", ")", ";", "|", "=>", "`", "%22", "%5C", "&quot;", "密码", "b", "x", "1", "\t", "-", ".",
 		"4242424242424242", "DE89370400440532013000", "a:80", "<![CDATA[",
+		"AUTH", "AUTH ", "auth(", "htpasswd -b a b ", "htpasswd -C ", "echo ", "| chpasswd", "LOGIN a ", "login(", "SETUSER >", "sqlplus a/", "v", "v1/", "aB3+", "creds a/", "user a ", "-u a,", "\r\n$4\r\n",
 	}
 	source := rand.New(rand.NewPCG(1, 2))
 	jumble := func() string {
@@ -262,7 +289,7 @@ func BenchmarkEvidence(b *testing.B) {
 // BenchmarkHostile shows that the time a byte takes does not grow with the input.
 func BenchmarkHostile(b *testing.B) {
 	for _, unit := range []string{"key=", "a://", "a@1.", `\`, "token:", "<token>", "+1", "cookie:a.",
-		"token/", "password ", "password,'", `token:["`, "VALUES(", "values('", "-u ", "4242 ", "<token ", "%25", "key:(", "pin 1", "password=,", "a:a@", "token:a=", "4242424242424242,", random + "/"} {
+		"token/", "password ", "password,'", `token:["`, "VALUES(", "values('", "-u ", "4242 ", "<token ", "%25", "key:(", "pin 1", "password=,", "a:a@", "token:a=", "AUTH ", "-u,a,", "echo ", "echo '", "v1/", "'password',", "4242424242424242,", random + "/"} {
 		for _, size := range []int{16 << 10, 1 << 20} {
 			s := strings.Repeat(unit, size/len(unit))
 			b.Run(unit+"/"+strconv.Itoa(size), func(b *testing.B) {

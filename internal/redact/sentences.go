@@ -29,6 +29,7 @@ func (sc *scanner) mentioned(l link) {
 		sc.quotedValue(open, password, l.quote.char == 0)
 	case open.isQuote(): // Secrets have names too, as in: secret "db-v2" not found.
 		sc.quotedValue(open, maybeKey, false)
+	case isOneOf(sc.text(l.name), "credentials", "creds") && sc.add(mixedAfterUser(s, i, "/:")):
 	case !l.quote.isJSONQuote():
 		sc.mentionedWord(past(s, i, "([<"), l.sense)
 	}

@@ -22,6 +22,7 @@ var layouts = []string{
 	`Config { NAME: Some("VALUE") }`, `NAME=SecretStr('VALUE')`, `NAME: Optional("VALUE")`, `config["NAME"] = "VALUE"`, `put("NAME", "VALUE")`, `NAME("VALUE")`,
 	`["NAME","VALUE"]`, `[('host', 'a'), ('NAME', 'VALUE')]`, `[(b'NAME', b'VALUE')]`, `(NAME, VALUE)`, `["host", "a", "NAME", "VALUE", "accept", "b"]`, `{"NAME":["VALUE"]}`,
 	`{"name":"NAME","value":"VALUE"}`, `{"value":"VALUE","name":"NAME"}`, `{"Key": "NAME", "Type": "plain", "Value": "VALUE"}`, `{"key":"NAME","value":{"stringValue":"VALUE"}}`,
+	`{"k":"NAME","v":"VALUE"}`, `{"v":"VALUE","k":"NAME"}`, `{"field":"NAME","given":"VALUE"}`,
 	"- name: NAME\n  value: VALUE", `Name=NAME,Value=VALUE`, `{"name":"NAME","values":["VALUE"]}`, `{"loc":["body","NAME"],"msg":"Too short","input":"VALUE"}`,
 	"NAME\n  String is too short [type=string_too_short, input_value='VALUE', input_type=str]", `on field 'NAME': rejected value [VALUE];`,
 	`<NAME>VALUE</NAME>`, `<a:NAME type="text">VALUE</a:NAME>`, `<NAME><![CDATA[VALUE]]></NAME>`, `<add key="NAME" value="VALUE"/>`, `<property name="NAME">VALUE</property>`,
@@ -49,12 +50,16 @@ var (
 		`CREATE USER 'kim'@'%' IDENTIFIED BY 'VALUE'`, `ALTER USER kim IDENTIFIED WITH sha256_password BY 'VALUE'`, `CREATE USER kim IDENTIFIED BY VALUE;`,
 		`ALTER ROLE kim WITH ENCRYPTED PASSWORD 'VALUE'`, `SET PASSWORD = PASSWORD('VALUE')`, `SET PASSWORD FOR 'kim'@'db' = 'VALUE'`, `auth=('kim', 'VALUE')`, `HTTPBasicAuth("kim", "VALUE")`,
 		`postgres://kim:VALUE@db/shop`, `kim:VALUE@10.0.0.1:5432`, `credentials: kim:VALUE`, `Driver=x;Pwd={VALUE};`, `mot de passe : VALUE`, `密码是VALUE`, `jdbc:oracle:thin:kim/VALUE@db:1521`,
+		`AUTH VALUE`, `AUTH default VALUE`, `["AUTH","kim","VALUE"]`, `htpasswd -b users kim VALUE`, `['htpasswd', '-nbB', 'kim', 'VALUE']`, `a1 LOGIN kim VALUE`,
+		`echo VALUE | docker login --password-stdin`, `rabbitmqctl add_user kim VALUE`, `net user kim VALUE /add`, `sqlplus kim/VALUE@orcl`, `lftp -u kim,VALUE`,
+		`useradd -p VALUE kim`, `7z x -pVALUE a.7z`, `ACL SETUSER kim on >VALUE`, `smtp.login('kim', 'VALUE')`, `getConnection("jdbc:h2:mem", "kim", "VALUE")`, `bad credentials kim/VALUE`,
 	}
 	keyPlaces = []string{
 		`https://a.example/token/VALUE`, `GET /api/keys/VALUE/usage`, `https://a.example/reset-password/VALUE?x=1`, `https://a.example/webhooks/4821/VALUE`, `/invite/VALUE`,
 		`https://rpc.example/v3/VALUE`, `https://mcp.example/s/VALUE/mcp`, `https://a.example/VALUE/sse`, `Bearer VALUE`, `{"headers":[["authorization","Bearer VALUE"]]}`,
 		`Authorization: Custom VALUE`, `Invalid API key - VALUE`, `<meta name="csrf-token" content="VALUE">`,
 		`map[Authorization:[Bearer VALUE]]`, `API key VALUE`, `{"api_keys":["other-one","VALUE"]}`, `curl -u VALUE: https://a.example`, `Cookie: sid=VALUE; a=b`, `JSESSIONID=VALUE`,
+		`vault login VALUE`, `Sec-WebSocket-Protocol: bearer, VALUE`, `https://a.example/bot123456:VALUE/send`,
 	}
 )
 
