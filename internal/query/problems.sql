@@ -21,5 +21,5 @@ FROM (
     GROUP BY f.server, f.problem) AS here
 LEFT JOIN (
     SELECT toString(problem) AS earlier_problem, true AS seen_earlier, min(time) AS first_earlier, sumIf(weight, time >= {before}) AS failed_before
-    FROM {earlier failures} AND problem GLOBAL IN (SELECT problem FROM {failures})
+    FROM {earlier failures}
     GROUP BY problem) AS earlier ON problem = earlier_problem
