@@ -103,6 +103,7 @@ func TestLogsThatNoProfileKnows(t *testing.T) {
 	f(seeing, `Tool calls, December`, ``, `Timestamp;MCP Server;Tool Name;Success;Error Message;Duration (ms)`,
 		`2026-12-01 12:00:00;crm;find;TRUE;;1,5`, `;;;;;`, `2026-12-01 12:00:01;crm;find;FALSE;"Too many requests;`, `wait";2`)
 	f(seeing, "\ufefftime\tserver\ttool\terror\r", "2026-12-01T12:00:00Z\tcrm\tfind\t\r", "2026-12-01T12:00:01Z\tcrm\tfind\tToo many requests\r")
+	f(seeing, "server,tool,success?,error,took（ms）\rcrm,find,yes,,1\rcrm,find,no,Too many requests,1\r")
 	f(unseeing, `sep=|`, `date|server|tool|status`, `2026-12-01T12:00:00Z|crm|find|200`, `2026-12-01T12:00:01Z|crm|find|429`)
 
 	f(unseeing, `time,server,tool,http_status`, `2026-12-01 12:00:00,crm,find,200`, `2026-12-01 12:00:01,crm,find,429`)

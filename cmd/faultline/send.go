@@ -63,6 +63,9 @@ func uploadFiles(ctx context.Context, target client.Target, files []string) (*cl
 			return u, err
 		}
 	}
+	if u.Ignored > 0 && u.Ignored == u.Items() {
+		fmt.Fprintln(os.Stderr, "No record was about an MCP call.")
+	}
 	if u.Unread > 0 {
 		fmt.Fprintf(os.Stderr, "Records that look like tool calls and were not understood: %d. faultline inspect shows their keys.\n", u.Unread)
 	}

@@ -77,7 +77,7 @@ const TextKey = "log.text"
 // FromText turns a line of text into a JSON object. It is structured if it ends in
 // an object or in key=value pairs. The rest gives the time, the level and the message.
 func FromText(line string) (object string, structured bool) {
-	if line = strings.TrimSpace(line); line == "" {
+	if line = strings.TrimSpace(strings.ReplaceAll(line, "\u00a0", " ")); line == "" {
 		return "{}", false
 	}
 	if strings.Contains(line, "\x1b") {

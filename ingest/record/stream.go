@@ -29,7 +29,29 @@ type Stream struct {
 
 // NewStream reads UTF-8, or whatever a byte order mark announces.
 func NewStream(r io.Reader) *Stream {
-	return &Stream{source: bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), headBytes)}
+	return &Stream{source: bufio.NewReaderSize(transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), lineEnds{})), headBytes)}
+}
+
+// lineEnds makes a line feed of a carriage return that ends a line alone, as some spreadsheets write it.
+type lineEnds struct{ transform.NopResetter }
+
+func (lineEnds) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	n := copy(dst, src)
+	if n < len(src) {
+		err = transform.ErrShortDst
+	}
+	for i := range n {
+		if src[i] != '\r' {
+			continue
+		}
+		if i+1 == len(src) && !atEOF {
+			return i, i, transform.ErrShortSrc
+		}
+		if i+1 == len(src) || src[i+1] != '\n' {
+			dst[i] = '\n'
+		}
+	}
+	return n, n, err
 }
 
 var errNoRecords = errors.New("not a JSON object, and nothing here is a line of a log or a table with a header")

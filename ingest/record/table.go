@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	columnName = regexp.MustCompile(`^[\pL_@#][\pL\d_@#.:/()\[\] -]{0,80}$`)
+	columnName = regexp.MustCompile(`^[^\d={}"][^={}"]{0,80}$`)
 	// keyColumn is true of some column of any table that could hold calls.
 	keyColumn = regexp.MustCompile(`(^|\.)(tool|method|status|error|response|message|line|log|raw|payload|body|time|timestamp|date)$|(^|\.)(tool|mcp)\.`)
 )
