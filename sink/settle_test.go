@@ -131,7 +131,7 @@ func TestSpentMarksAreSwept(t *testing.T) {
 	// Each was cleared by two settlers.
 	b.exec("INSERT INTO marks (grain, bucket, name, pending) SELECT 5, 86400, number, -1 FROM numbers(6000)")
 	b.write(b.calls(1, noon, "crm", ""))
-	stacktest.Must(t, b.store.Sweep(t.Context(), 0))
+	stacktest.Must(t, b.store.SweepMarks(t.Context()))
 	b.want("SELECT count(), sum(pending) FROM marks", "1 1")
 }
 

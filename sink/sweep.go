@@ -22,7 +22,7 @@ func holdsGrains(table string) bool {
 }
 
 // Sweep deletes the versions that were replaced at least age ago, which must be
-// longer than a query takes to start. It also clears away spent marks.
+// longer than a query takes to start.
 func (s *Store) Sweep(ctx context.Context, age time.Duration) error {
 	for grain, tables := range versioned {
 		var partitions []struct {
@@ -39,14 +39,18 @@ func (s *Store) Sweep(ctx context.Context, age time.Duration) error {
 		if err != nil {
 			return err
 		}
-		for _, p := range partitions {
-			// ClickHouse parses this anew for each part that it may apply to, so it names the partition, and in one string what would be thousands of literals.
-			replaced := fmt.Sprintf("version < transform(toUInt32(bucket), '[%s]'::Array(UInt32), '[%s]'::Array(UInt64), toUInt64(0))",
-				strings.Join(p.Buckets, ","), strings.Join(p.Versions, ","))
-			for _, table := range tables {
+		for _, table := range tables {
+			for i, p := range partitions {
+				// ClickHouse parses this anew for each part that it may apply to, so it names the partition, and in one string what would be thousands of literals.
+				replaced := fmt.Sprintf("version < transform(toUInt32(bucket), '[%s]'::Array(UInt32), '[%s]'::Array(UInt64), toUInt64(0))",
+					strings.Join(p.Buckets, ","), strings.Join(p.Versions, ","))
 				rows := fmt.Sprintf("IN PARTITION ID '%s' WHERE %s", p.ID, replaced)
 				if holdsGrains(table) {
 					rows = fmt.Sprintf("IN PARTITION ID '%[1]d-%[2]s' WHERE grain = %[1]d AND %[3]s", grain, p.ID, replaced)
+				}
+				// Deletions are done in order, and those that wait are done together. So only the last is waited for.
+				if i < len(partitions)-1 {
+					rows += " SETTINGS lightweight_deletes_sync = 0"
 				}
 				if err := s.onEachShard(ctx, "DELETE FROM "+s.local(table)+" "+rows); err != nil {
 					return fmt.Errorf("sweeping %s: %w", table, err)
@@ -54,12 +58,12 @@ func (s *Store) Sweep(ctx context.Context, age time.Duration) error {
 			}
 		}
 	}
-	return s.sweepMarks(ctx)
+	return nil
 }
 
-// sweepMarks keeps small the table that is read every second. ClickHouse drops a mark with its
+// SweepMarks keeps small the table that is read every second. ClickHouse drops a mark with its
 // clearing only when it merges the two, which it may never do once inserts have stopped.
-func (s *Store) sweepMarks(ctx context.Context) error {
+func (s *Store) SweepMarks(ctx context.Context) error {
 	var rows, pending uint64
 	err := s.Conn.QueryRow(s.Pinned(ctx), `
 		SELECT sum(copies), countIf(open > 0) FROM (SELECT count() AS copies, sum(pending) AS open FROM marks GROUP BY name)`).Scan(&rows, &pending)

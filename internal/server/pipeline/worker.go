@@ -87,8 +87,8 @@ func (p *Pipeline) startUpkeep(leading func() bool) {
 			expired = time.Now()
 		}
 		start := time.Now()
-		if start.Before(sweepAt) {
-			return nil
+		if err := p.writer.SweepMarks(ctx); err != nil || start.Before(sweepAt) {
+			return err
 		}
 		// A deletion renames every part of its table, so a large store is swept less often.
 		defer func() { sweepAt = start.Add(min(50*time.Since(start), 5*time.Minute)) }()
