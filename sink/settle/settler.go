@@ -56,9 +56,9 @@ const (
 	roundBuckets = 2_000
 )
 
-// Run settles its share until ctx ends: when woken, and at least every second.
+// Run settles its share until ctx ends: when woken, and otherwise every second, or every other once it has long been idle.
 func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() sink.Share) {
-	for ctx.Err() == nil {
+	for worked := time.Now(); ctx.Err() == nil; {
 		start := time.Now()
 		var done progress
 		marks, err := s.store.PendingMarks(ctx, share())
@@ -74,10 +74,11 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 			select {
 			case <-ctx.Done():
 			case <-wake:
-			case <-time.After(time.Second):
+			case <-time.After(min(max(time.Since(worked)/30, time.Second), 2*time.Second)):
 			}
 			continue
 		}
+		worked = start
 		// Resting for about as long as was spent rereading lets more of the same bucket
 		// arrive first. A backlog is all new, and gets no rest.
 		rest := time.Duration(float64(time.Since(start)) * done.reread)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/metrics"
@@ -18,7 +19,10 @@ func (p *Pipeline) startWorker(context.Context) error {
 		return nil
 	}
 	wake := make(chan struct{}, 1)
+	var wrote atomic.Pointer[time.Time]
+	wrote.Store(new(time.Now()))
 	worker := &sink.Worker{Store: p.writer, Queue: p.Queue, Metrics: p.Metrics, Wrote: func() {
+		wrote.Store(new(time.Now()))
 		select {
 		case wake <- struct{}{}:
 		default:
@@ -37,7 +41,7 @@ func (p *Pipeline) startWorker(context.Context) error {
 		})
 	})
 	p.startUpkeep(lease.Held)
-	p.startWatch(lease.Held)
+	p.startWatch(lease.Held, func() bool { return time.Since(*wrote.Load()) > time.Minute })
 	return p.Metrics.Observe([]metrics.Gauge{{Name: "settling", Help: "The share of the buckets that this worker settles: 1 if it is alone."}},
 		func(context.Context) ([]float64, error) {
 			_, of := roster.Place()
@@ -46,9 +50,14 @@ func (p *Pipeline) startWorker(context.Context) error {
 }
 
 // startWatch looks out for what either store has lost, and for orders to erase.
-func (p *Pipeline) startWatch(leading func() bool) {
+func (p *Pipeline) startWatch(leading, idle func() bool) {
 	repairer := &sink.Repairer{Store: p.writer}
+	var checked time.Time
 	p.every(5*time.Second, "checking for lost data", func(ctx context.Context) error {
+		if idle() && time.Since(checked) < 15*time.Second && p.writer.Conn.Ping(ctx) == nil {
+			return nil
+		}
+		checked = time.Now()
 		if err := p.restoreSchema(ctx); err != nil || !leading() {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -132,7 +133,7 @@ func TestMixedFaults(t *testing.T) {
 		{uncorrected + "count() FROM failures" + all + ")" + sent + " GROUP BY cause ORDER BY cause", strings.Join(causes, "\n")},
 		{"SELECT countIf((category = 'conflict') != has(" + standing + ", problem)) FROM failures" + all + ")", "0"},
 		{"SELECT sum(seen) = (SELECT count() FROM failures" + all + ") WHERE category = 'conflict') FROM calls" + all + ", step = 0) WHERE category = 'conflict'", "1"},
-		{strings.Replace(workload.TruthSQL, " ORDER BY", " WHERE server = 'library' ORDER BY", 1), agents.Want()},
+		{workload.TruthSQL, agents.Want()},
 		{"SELECT count() FROM gaps", "0"},
 	} {
 		for deadline := time.Now().Add(10 * time.Minute); ; time.Sleep(time.Second) {
@@ -145,9 +146,6 @@ func TestMixedFaults(t *testing.T) {
 				t.Fatalf("%s (idle: %t)\ngot  %s\nwant %s", check[0], idle, got, check[1])
 			}
 		}
-	}
-	if corrected == 0 {
-		t.Error("no correction was ever made")
 	}
 }
 
@@ -165,14 +163,15 @@ func (s *serve) keepStarting() {
 }
 
 // keepCorrecting turns the problems of one cause into conflicts and back, until stop, which says how often that was acknowledged.
-func keepCorrecting(t *testing.T, servers []*serve) (stop func() int) {
+func keepCorrecting(t *testing.T, servers []*serve) (stop func() int64) {
 	running, finish := context.WithCancel(t.Context())
 	var correcting sync.WaitGroup
-	acknowledged := 0
+	var acknowledged atomic.Int64
+	var refusal atomic.Value
 	correcting.Go(func() {
 		var problems []string
 		// Each has more to settle again than the last, so they come ever further apart.
-		for random := rand.New(rand.NewPCG(*seed, 3)); pause.For(running, time.Duration(2+acknowledged/4)*time.Second); {
+		for random := rand.New(rand.NewPCG(*seed, 3)); pause.For(running, time.Duration(2+acknowledged.Load()/4)*time.Second); {
 			s := servers[random.IntN(len(servers))]
 			if len(problems) == 0 {
 				_, report := get(s.ui + "/api/v1/report?since=1d&top=100")
@@ -187,15 +186,18 @@ func keepCorrecting(t *testing.T, servers []*serve) (stop func() int) {
 			}
 			if body, err := (&client.Client{HTTP: &http.Client{Timeout: 20 * time.Second}, URL: s.ui}).Do(t.Context(), request); err == nil {
 				body.Close()
-				acknowledged++
+				acknowledged.Add(1)
+			} else {
+				refusal.Store(err.Error())
 			}
 		}
 	})
-	stop = func() int {
+	stop = func() int64 {
 		finish()
 		correcting.Wait()
-		return acknowledged
+		return acknowledged.Load()
 	}
 	t.Cleanup(func() { stop() })
+	eventually(t, func() string { return unless(acknowledged.Load() > 0, "no correction is made:", refusal.Load()) })
 	return stop
 }
