@@ -46,7 +46,8 @@ func concerning(scope query.Scope) string {
 	conditions := []string{query.Among("server", scope.Names["server"]), query.Among("tenant", scope.Names["tenant"])}
 	// Alerts have no label for the other filters, so those keep the alerts on whoever has such calls.
 	if slices.ContainsFunc(query.Filters, func(f string) bool { return !slices.Contains(byServer, f) && len(scope.Names[f]) > 0 }) {
-		conditions = append(conditions, "(server, tenant, source) GLOBAL IN (SELECT DISTINCT arrayJoin([(server, tenant, ''), (server, '', ''), ('', '', source)]) FROM "+scope.Calls(0)+")")
+		conditions = append(conditions, `has((SELECT groupUniqArrayArray(CAST([(server, tenant, ''), (server, '', ''), ('', '', source)], 'Array(Tuple(String, String, String))'))
+			FROM `+scope.Calls(0)+"), (server, tenant, source))")
 	}
 	return strings.Join(conditions, " AND ")
 }
