@@ -103,6 +103,8 @@ func TestWhatASourceMustShow(t *testing.T) {
 		return `"response":{"result":{"taskId":"0f8fad5b-d9cb-469f","status":"` + status + `","statusMessage":"Insufficient credits"}}`
 	}
 	logged := call("logged", nil)
+	s.SendSpans(call("own-log", nil), call("own-log", func(c *span) { c.Start, c.Message = noon.Add(3*time.Second), "Too many requests" }))
+	s.Send(ingest.Events, fmt.Sprintf(`{"service":"own-log","tool":"own-log","ts":%d,"msg":"tool call completed"}`, noon.Unix()))
 	s.SendSpans(logged, call("quiet", nil), call("quiet", func(c *span) { c.Attrs["http.response.status_code"] = 429 }),
 		call("thin", func(c *span) { c.TraceState = "ot=th:ffffffffffffff" }),
 		call("odd", func(c *span) { c.Name, c.Attrs = "mcp.invoke", attrs{"acme.tool.fn": "secret-value"} }),
@@ -128,6 +130,7 @@ func TestWhatASourceMustShow(t *testing.T) {
 	s.Metrics.Handler.ServeHTTP(scraped, httptest.NewRequestWithContext(t.Context(), "GET", "/metrics", nil))
 	wantAll(t, scraped.Body.String()[strings.Index(scraped.Body.String(), "faultline_unread"):], `faultline_unread_total{source="odd"} 1`)
 
+	s.Want(tool("own-log"), 2, stacktest.Causes{"rate_limited": 1})
 	s.Want(tool("thin"), 1, nil)
 	s.Want(tool("tasks"), 1, stacktest.Causes{"payment_required": 1})
 	s.Want(query.Scope{Names: map[string][]string{"tool": {"logged"}, "credential": {"ci-key"}, "client": {"ide"}}}, 1, nil)

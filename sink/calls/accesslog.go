@@ -43,6 +43,8 @@ type Twin struct {
 	Call
 	// Span is the gateway's own hop.
 	Span *observation.Observation
+	// CountsAlone is true of a failure that the log may have left out. It is counted if no line takes it.
+	CountsAlone bool
 }
 
 // MergeTwins gives each twin's evidence to the line that started closest to it,
@@ -55,7 +57,8 @@ func MergeTwins(lines []Call, twins []Twin) {
 		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Span.Span, b.Span.Span))
 	})
 	taken := make([]bool, len(lines))
-	for _, twin := range twins {
+	for t := range twins {
+		twin := &twins[t]
 		at, _ := slices.BinarySearchFunc(lines, twin.Span.Start, func(c Call, start int64) int { return cmp.Compare(c.Root.Start, start) })
 		best, bestGap := -1, int64(0)
 		for i := max(0, at-64); i < min(len(lines), at+64); i++ {
@@ -71,7 +74,7 @@ func MergeTwins(lines []Call, twins []Twin) {
 				best, bestGap = i, gap
 			}
 		}
-		if best >= 0 {
+		if twin.Counted = best < 0 && twin.CountsAlone; best >= 0 {
 			taken[best] = true
 			lines[best].Absorb(&twin.Call)
 		}

@@ -93,10 +93,11 @@ func (p *pass) holdIfLogged(c *calls.Call) bool {
 	}
 	for i, hop := range c.Hops {
 		sameGateway := func(line *observation.Labels) bool { return calls.SameGateway(hop.Labels, line) }
-		logs := func(tool string) bool {
-			return slices.ContainsFunc(p.log.logged[loggedTool{hop.Bucket(), tool}], sameGateway)
+		if hop.Labels.Signal != observation.Span {
+			continue
 		}
-		if hop.Labels.Signal != observation.Span || !logs(hop.Labels.Tool) && !logs("") {
+		lines := slices.Concat(p.log.logged[loggedTool{hop.Bucket(), hop.Labels.Tool}], p.log.logged[loggedTool{hop.Bucket(), ""}])
+		if !slices.ContainsFunc(lines, sameGateway) {
 			continue
 		}
 		// This call's own line had the ids, and is already part of it.
@@ -106,7 +107,10 @@ func (p *pass) holdIfLogged(c *calls.Call) bool {
 			return false
 		}
 		twin := calls.Twin{Call: c.Detach()}
-		twin.Span, twin.Counted = twin.Hops[i], false
+		// A program's own log often has no line for a call that raised.
+		twin.Span, twin.CountsAlone = twin.Hops[i], c.Counted && c.Cause != nil && !slices.ContainsFunc(lines, func(line *observation.Labels) bool {
+			return sameGateway(line) && !line.Traits.Has(observation.MayOmit)
+		})
 		p.log.twins = append(p.log.twins, twin)
 		return true
 	}
