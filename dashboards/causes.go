@@ -135,8 +135,9 @@ const where = `arrayStringConcat(arrayFilter(text -> text != '', [
 						if(uniqExact(server) = 1, any(server), format('{} servers', uniqExact(server))),
 						if(uniqExact(tool) = 1, any(tool), format('{} tools', uniqExact(tool)))]), ' / ')`
 
-// whereProblem is the same for a row of {problems}.
-const whereProblem = `arrayStringConcat(arrayFilter(text -> text != '', [server, if(tool_count > 1, format('{} tools', tool_count), top_tools[1])]), ' / ')`
+// whereProblem is the same for a row of {problems}, with the status where no message tells the problem from others.
+const whereProblem = `arrayStringConcat(arrayFilter(text -> text != '', [server, if(tool_count > 1, format('{} tools', tool_count), top_tools[1]),
+					if(message = '' AND status > 0, format('HTTP {}', status), '')]), ' / ')`
 
 // doubt is empty where a cause is sure, or there is none.
 const doubt = `multiIf(sure OR category = 'unknown', '', runner_up = '', 'likely', concat('likely, or else ', runner_up))`

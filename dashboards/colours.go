@@ -65,7 +65,7 @@ func categories() []Series {
 	return series
 }
 
-// SeriesOf returns the series of a category, a disposition or an owner.
+// SeriesOf returns the series of a category, a disposition, an owner or an outcome.
 func SeriesOf(name string) Series { return Series{name, terms[name]} }
 
 var terms = Terms()
@@ -73,7 +73,7 @@ var terms = Terms()
 // Terms returns the colour of each word that a column of the unit Term can hold.
 func Terms() map[string]Colour {
 	terms := map[string]Colour{}
-	for _, list := range [][]Series{dispositions, owners, categories()} {
+	for _, list := range [][]Series{dispositions, owners, outcomeSeries, categories()} {
 		for _, series := range list {
 			terms[series.Name] = series.Colour
 		}

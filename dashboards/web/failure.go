@@ -34,7 +34,7 @@ func showFailure(ctx context.Context, p *page) (any, error) {
 	if found.Err != nil {
 		return nil, notFound(found.Err, "failure")
 	}
-	p.Title = messageOr(found.Value.Message)
+	p.Title = headline(found.Value)
 	return p.follow(ctx, found.Value)(), nil
 }
 

@@ -37,7 +37,7 @@ func showProblem(ctx context.Context, p *page) (any, error) {
 		return nil, notFound(found.Err, "problem")
 	}
 	problem := found.Value
-	p.Title, p.Scope.Method = messageOr(problem.Latest.Message), problem.Method
+	p.Title, p.Scope.Method = headline(problem.Latest), problem.Method
 	// The server keeps other servers' alerts off the chart.
 	p.Scope = p.Scope.With("server", problem.Latest.Server)
 	if p.Scope.Since.IsZero() {

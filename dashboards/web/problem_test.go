@@ -75,6 +75,7 @@ func TestFromASearchToAProblem(t *testing.T) {
 			events = append(events, fmt.Sprintf(`"server":"s%d","user":"u%d","http_status":503`, i/2, i))
 		}
 		w.send(events...)
+		open("/failures?server=s1").shows(t, ".what", "HTTP 503")
 		causes := open("/d/faultline-causes")
 		causes.shows(t, "#problems", "E-PLUM")
 		causes.shows(t, "#problems", "Only 16 of 24 are shown.")

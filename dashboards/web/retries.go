@@ -28,16 +28,16 @@ func (p *problemPage) Retries() part[*retries] {
 	}
 	a := advice.Value[0]
 	r := &retries{Advice: a, Ranking: &chart.Ranking{Whole: float64(a.Failures)}, WastedCalls: float64(a.Wasted.Repeated + a.Wasted.Early)}
-	add := func(name, colouredLike string, n int64) {
+	add := func(name, outcome string, n int64) {
 		if n > 0 {
-			part := chart.Part{Series: dashboards.Series{Colour: dashboards.SeriesOf(colouredLike).Colour}, Count: float64(n)}
+			part := chart.Part{Series: dashboards.Series{Colour: dashboards.SeriesOf(outcome).Colour}, Count: float64(n)}
 			r.Ranking.Rows = append(r.Ranking.Rows, chart.Row{Name: name, Parts: []chart.Part{part}})
 		}
 	}
-	add("Recovered by a retry", "ok", a.Outcomes.Recovered)
-	add("Retried, and gave up", "fatal", a.Outcomes.GaveUp)
-	add("Not retried", "retryable", a.Outcomes.NotRetried)
-	add("Cannot be told", "benign", a.Outcomes.Unjudged)
+	add("Recovered by a retry", "recovered", a.Outcomes.Recovered)
+	add("Retried, and gave up", "gave_up", a.Outcomes.GaveUp)
+	add("Not retried", "not_retried", a.Outcomes.NotRetried)
+	add("Cannot be told", "unjudged", a.Outcomes.Unjudged)
 	for _, reason := range slices.Sorted(maps.Keys(a.UnjudgedReasons)) {
 		r.Unjudged = append(r.Unjudged, query.Reasons[reason])
 	}

@@ -18,7 +18,7 @@ import (
 
 // words are the templates' functions. Those that take a term of the taxonomy take it as any kind of string.
 var words = template.FuncMap{
-	"stamp": stamp, "message": messageOr, "certainty": certainty, "path": ownPath, "join": joinNames, "mayAnswer": correction.MayAnswer,
+	"stamp": stamp, "message": messageOr, "headline": headline, "certainty": certainty, "path": ownPath, "join": joinNames, "mayAnswer": correction.MayAnswer,
 	"count":        func(n float64) string { return chart.Number(n, dashboards.Count) },
 	"milliseconds": func(n float64) string { return chart.Number(n, dashboards.Milliseconds) },
 	"swatch":       func(term any) string { return chart.TermSwatch(fmt.Sprint(term)) },
@@ -48,6 +48,9 @@ func roughly(d time.Duration) string {
 }
 
 func messageOr(message string) string { return cmp.Or(message, "(no message)") }
+
+// headline names a failure. One without a message may still have a template, such as "HTTP 502".
+func headline(f query.Failure) string { return messageOr(cmp.Or(f.Message, f.Template)) }
 
 // joinNames leaves out the empty ones.
 func joinNames(between string, names ...string) string {

@@ -20,10 +20,11 @@ type Doubt struct {
 // Doubts lists those with the most failures. A person who has said that a cause is unknown has settled it.
 func Doubts(ctx context.Context, conn driver.Conn, scope Scope, top int) (doubts []Doubt, err error) {
 	err = conn.Select(ctx, &doubts, fmt.Sprintf(`
-		SELECT problem, server, latest.1 AS message, latest.2 AS category, latest.3 AS sure, latest.4 AS runner_up, latest.5 AS corrected_by,
+		SELECT problem, server, latest.1 AS message, latest.2 AS category, latest.3 AS sure, latest.4 AS runner_up, latest.5 AS corrected_by, latest.6 AS template,
 			failed, count() OVER () AS all_problems, sum(failed) OVER () AS all_failures
 		FROM (
-			SELECT problem, server, sum(weight) AS failed, argMax((message, toString(category), sure, toString(runner_up), toString(corrected_by)), time) AS latest
+			SELECT problem, server, sum(weight) AS failed,
+				argMax((message, toString(category), sure, toString(runner_up), toString(corrected_by), toString(template)), time) AS latest
 			FROM %s AND (%s OR %s AND category = 'unknown' AND NOT (sure AND corrected_by = 'person'))
 			GROUP BY problem, server)
 		ORDER BY failed DESC, problem LIMIT %d`, scope.Failures(), Likely, Failed, top))
