@@ -125,9 +125,8 @@ func problems(clauses string) Panel {
 }
 
 var (
-	toProblem  = &Link{Page: ProblemPage, Key: "Problem"}
-	toFailure  = &Link{Page: FailurePage, Key: "Failure"}
-	toFailures = toProblem
+	toProblem = &Link{Page: ProblemPage, Key: "Problem"}
+	toFailure = &Link{Page: FailurePage, Key: "Failure"}
 )
 
 // where names the server and the tool of a group of failures, or says how many there are.

@@ -92,7 +92,7 @@ func pipeline(o Options) Dashboard {
 				FROM {failures} AND ` + query.Unmatched + `
 				GROUP BY problem ORDER BY "Failures" DESC, problem LIMIT 15`,
 			Columns: []Column{
-				{Name: "Problem", Unit: ID, Link: toFailures}, {Name: "Latest message", Unit: Message}, {Name: "Where", Unit: Prose},
+				{Name: "Problem", Unit: ID, Link: toProblem}, {Name: "Latest message", Unit: Message}, {Name: "Where", Unit: Prose},
 				{Name: "Callers", Unit: Count}, {Name: "Failures", Unit: Count}, {Name: "Last seen", Unit: Time},
 			},
 		}, reviewer()},

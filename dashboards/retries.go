@@ -12,7 +12,7 @@ var outcomeSeries = []Series{{"recovered", green}, {"gave_up", red}, {"not_retri
 // problemColumns lead a table about problems. Their SQL is the problem's id, its message and its cause.
 var problemColumns = []Column{
 	{Name: "Problem", Unit: ID, Hidden: true},
-	{Name: "Error", Unit: Message, Link: &Link{Page: ProblemPage, Key: "Problem"}},
+	{Name: "Error", Unit: Message, Link: toProblem},
 	{Name: "Cause", Unit: Term},
 }
 
