@@ -83,6 +83,7 @@ func TestWhatDamagedFilesHeldIsRebuiltOrToldAsLost(t *testing.T) {
 		return unless(counted > 0 && lost > 0 && float64(counted)+lost == queued, "counted", counted, "and lost", lost, "of", queued)
 	})
 	s.wantTold("neither in the queue nor in the store")
+	s.await("/api/v1/alerts", "DataLost")
 	if _, earlier := get(s.ui + "/api/v1/report?since=3h&until=2h"); strings.Contains(earlier, "neither in the queue") {
 		t.Error("the loss is told in the report of another time")
 	}

@@ -32,7 +32,9 @@ func TestOutcomesAreExactThroughKills(t *testing.T) {
 	agents := workload.Simulate(*seed, time.Now().Add(-5*time.Hour), pick(5, 200))
 	batches := agents.Batches(pick(2, 10))
 	s.post(workload.Protobuf(batches[0]...))
-	eventually(t, func() string { return unless(s.sql("SELECT count() FROM outcome_versions") != "0", "nothing is judged") })
+	eventually(t, func() string {
+		return unless(s.sql("SELECT count() FROM outcome_versions") != "0", "nothing is judged")
+	})
 	for _, batch := range batches[1:] {
 		// After the first kill the settler has little left to do, so the next two hit the judge as a rule.
 		for i, statement := range []string{"INSERT INTO outcome_versions", "INSERT INTO commits", "INSERT INTO marks"} {
