@@ -18,7 +18,8 @@ const stubBatch = 50_000
 // Forget writes a stub over each observation of the subjects' calls, and of earlier stubs' calls, whose other
 // hops may have come since. That marks their buckets. It returns the buckets that it wrote to. With
 // again, it also writes the calls that are stubs already: an interrupted run may not have marked those.
-func Forget(ctx context.Context, store *sink.Store, orders []erasure.Order, again bool) ([]observation.Bucket, error) {
+func Forget(ctx context.Context, store *sink.Store, orders []erasure.Order, again bool) (_ []observation.Bucket, err error) {
+	defer recovering(&err) // An order outlasts the process, so a panic would end every start.
 	forgotten := erasure.NewList(orders...)
 	wanted := func(o *observation.Observation) bool { return forgotten.Covers(o) || erasure.IsStub(o) }
 	condition, err := store.ObservationsOf(ctx, orders, true)
@@ -39,7 +40,7 @@ func Forget(ctx context.Context, store *sink.Store, orders []erasure.Order, agai
 		return store.Write(ctx, batch)
 	}
 	for _, hour := range hours {
-		stubs, p := erasure.Stubs{}, (&round{Settler: &Settler{store: store}}).newPass()
+		stubs, p := erasure.Stubs{}, (&round{Settler: New(store, nil)}).newPass()
 		// Which observations make a call does not depend on its cause.
 		p.assembler.Judge = func(*observation.Observation, *observation.Names) calls.Cause { return calls.Cause{} }
 		var around []bucket
