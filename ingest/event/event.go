@@ -131,7 +131,9 @@ func isEvent(f *fields, reader *emitter.Reader, found *emitter.Report) bool {
 	case reader.SaysMoreThan(Fields):
 		// Where it names no call, only the lack of a level and a message sets it apart from a program's other complaints.
 		isCall := found != nil && found.Role != observation.Detail
-		return !isCall && !reader.HasLevelOrPath() && !f.has("msg", record.TextKey, "url", "request") && f.has(outcomes...)
+		// A hook may add a level to its events, but then they name their server or gateway and have no message.
+		isHooks := f.has("level") && f.has("server", "gateway") && !f.has("message", "path")
+		return !isCall && (isHooks || !reader.HasLevelOrPath()) && !f.has("msg", record.TextKey, "url", "request") && f.has(outcomes...)
 	case slices.ContainsFunc(outcomes, f.mentions):
 		return true
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-faultline/faultline/ingest/emitter"
 	"github.com/mcp-faultline/faultline/ingest/event"
 	"github.com/mcp-faultline/faultline/ingest/jsonstream"
+	"github.com/mcp-faultline/faultline/internal/observation"
 )
 
 func parse(object string) (event.Event, error) {
@@ -71,4 +72,18 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("an id changed the event: %v, %v", err, errAfter)
 		}
 	})
+}
+
+func TestAnEventMayHaveALevel(t *testing.T) {
+	f := func(object string, isCall bool) {
+		t.Helper()
+		e, err := parse(object)
+		if got := err == nil && e.Signal == observation.Event && e.Evidence.Failed; got != isCall {
+			t.Errorf("%s: got %+v, %v", object, e, err)
+		}
+	}
+	f(`{"server":"crm","error":"Insufficient credits","level":"warn"}`, true)
+	f(`{"gateway":"edge","http_status":402,"level":"error"}`, true)
+	f(`{"error":"disk full","level":"warn"}`, false)
+	f(`{"server":"db-1","error":"disk full","level":"warn","message":"cannot write"}`, false)
 }
