@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-faultline/faultline/classify/internal/memo"
 	"github.com/mcp-faultline/faultline/classify/internal/model"
 	"github.com/mcp-faultline/faultline/classify/internal/phrase"
 )
@@ -52,6 +53,7 @@ type trial struct {
 	features []uint32 // of its messages and codes
 	words    int      // how many words of those say anything
 	model.Case
+	answers memo.Table[model.Answer]
 
 	vendor   string // the last that was asked about
 	isVendor bool

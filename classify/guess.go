@@ -43,7 +43,8 @@ func (c *Classifier) decide(v *Verdict, t *trial, e *Evidence) int32 {
 		v.Category, v.Confidence = c.rules[winner].Category, 1
 		return winner
 	}
-	answer := c.model.Decide(&t.Case)
+	t.buffer = t.AppendKey(t.buffer[:0])
+	answer := t.answers.Get(t.buffer, func() model.Answer { return c.model.Decide(&t.Case) })
 	// Rounded down, so that the figure shown is on the same side of SureFrom, and never claims certainty.
 	v.Category, v.Confidence = taxonomy[answer.Class].category, min(math.Floor(float64(answer.Confidence)*100), 99)/100
 	if !v.Sure() {

@@ -1,6 +1,12 @@
 package phrase
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+
+	"github.com/mcp-faultline/faultline/classify/internal/memo"
+)
 
 // A Match is one occurrence of a phrase: the tokens from Start up to End.
 type Match struct {
@@ -27,12 +33,25 @@ type scan struct {
 	firstHit []int32 // by token: the index of the first hit that starts there or later
 	present  bitset  // the sets that occur
 	matches  []Match
+	key      []byte
+	known    memo.Table[[]Match]
 }
 
 // Find returns every occurrence of every phrase in a text that m has read.
-// The result is valid until t is used again.
+// The result must not be changed, and t must be used with no other Matcher.
 func (m *Matcher) Find(t *Text) []Match {
 	m.findTerms(t)
+	// The patterns see no more of a token than this.
+	t.key = t.key[:0]
+	for _, token := range t.Tokens {
+		for _, n := range [...]int32{int32(token.word), int32(token.class), token.span} {
+			t.key = binary.AppendVarint(t.key, int64(n))
+		}
+	}
+	return t.known.Get(t.key, func() []Match { return slices.Clone(m.findPatterns(t)) })
+}
+
+func (m *Matcher) findPatterns(t *Text) []Match {
 	t.matches = t.matches[:0]
 	for word, present := range t.present {
 		for sets := present & m.triggers[word]; sets != 0; sets &= sets - 1 {

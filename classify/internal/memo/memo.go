@@ -1,0 +1,29 @@
+// Package memo remembers the results of pure functions. Failures mostly repeat a few
+// sentences with other ids and numbers in them, and once those are masked the work is the same.
+package memo
+
+// These bound a table to a few megabytes, whatever it is shown.
+const (
+	maxEntries  = 1024
+	maxKeyBytes = 2048
+)
+
+// A Table holds results by the whole of their input, never by a hash of it, so it cannot change one.
+// The zero value is ready. It is not safe for concurrent use, which spares it a lock.
+type Table[Result any] struct{ results map[string]Result }
+
+// Get returns what work returned for the same key, and calls it if that is not known.
+func (t *Table[Result]) Get(key []byte, work func() Result) Result {
+	result, known := t.results[string(key)]
+	if known {
+		return result
+	}
+	result = work()
+	if len(key) <= maxKeyBytes {
+		if t.results == nil || len(t.results) >= maxEntries {
+			t.results = map[string]Result{}
+		}
+		t.results[string(key)] = result
+	}
+	return result
+}
