@@ -41,6 +41,7 @@ type batch struct {
 	reader         *emitter.Reader
 	report         emitter.Report
 	unread         map[string]int
+	names          observation.Names
 	key, failure   []byte
 	caller         []byte
 }
@@ -155,6 +156,9 @@ func (b *batch) encode(o *observation.Observation, r *emitter.Report, traceID []
 		return timeError{fmt.Errorf("its time, %s, is in the future; check the sender's clock", stamp(o.Start)), "in_future"}
 	}
 	// The encoder copies what these point to before it is reused.
+	if o.Tenant = r.Tenant; o.Tenant != "" {
+		o.Tenant = b.cleanName(o.Tenant)
+	}
 	if r.User != "" {
 		o.Caller = b.cleanName(r.User)
 	} else if r.Session != "" {

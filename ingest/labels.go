@@ -36,8 +36,10 @@ func (b *batch) labelsFor(r *emitter.Report, signal observation.Signal, traceSta
 	add(service)
 	add(r.Emitter)
 	add(r.Keys)
+	b.names = r.Names
+	b.names.Tenant = "" // The observation holds it.
 	for i := range observation.Dimensions {
-		add(*observation.Dimensions[i].Of(&r.Names))
+		add(*observation.Dimensions[i].Of(&b.names))
 	}
 	b.key = key
 	if labels, ok := b.labels[string(key)]; ok {
@@ -48,7 +50,7 @@ func (b *batch) labelsFor(r *emitter.Report, signal observation.Signal, traceSta
 	service = name(cmp.Or(service, r.Emitter))
 	l := &observation.Labels{
 		Source: service, Emitter: r.Emitter, Signal: signal, Role: r.Role, Traits: r.Traits, ServerFrom: r.ServerFrom, Weight: 1,
-		Names: r.Names,
+		Names: b.names,
 	}
 	l.Credential = b.Redactor.Credential(l.Credential)
 	for _, d := range observation.Dimensions {

@@ -152,9 +152,9 @@ func (s *Store) markStored(ctx context.Context, condition string) error {
 	var b bucket
 	var e Extent
 	err := s.Each(ctx, fmt.Sprintf(`
-		SELECT toUInt32(bucket) AS start, toUInt64(sum(if(empty(failure), 1, greatest(%d, intDiv(length(failure), %d))))),
+		SELECT toUInt32(bucket) AS start, toUInt64(sum(if(empty(failure), 1, greatest(%d, intDiv(length(failure), %d))) + %d * notEmpty(tenant))),
 			toUInt32(start + intDiv(max(offset + least(duration, %d)), 1000000) + 1), toBool(max(span = 0))
-		FROM observations WHERE %s GROUP BY bucket`, failureCost, costBytes, int(calls.Longest), condition),
+		FROM observations WHERE %s GROUP BY bucket`, failureCost, costBytes, tenantCost, int(calls.Longest), condition),
 		[]any{(*uint32)(&b), &e.Cost, &e.Reach, &e.HasLines}, func() error { marks = append(marks, NewMark(GrainBucket, b, e)); return nil })
 	if err != nil {
 		return err

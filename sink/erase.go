@@ -30,7 +30,7 @@ func (s *Store) ObservationsOf(ctx context.Context, orders []erasure.Order, stub
 		}
 		return nil
 	})
-	return fmt.Sprintf("(cityHash64(labels) IN %s OR %s)", List(ids), rowsOf(orders, erasure.Caller)), err
+	return fmt.Sprintf("(cityHash64(labels) IN %s OR %s OR %s)", List(ids), rowsOf(orders, erasure.Tenant), rowsOf(orders, erasure.Caller)), err
 }
 
 // rowsOf is the condition for the rows that name a subject in the given column.

@@ -41,6 +41,8 @@ type Extent struct {
 const (
 	failureCost = 8
 	SeriesCost  = 16
+	// tenantCost is for the row of counts that a call with a tenant may have to itself.
+	tenantCost = 2
 	// costBytes of a long failure's evidence cost as much as a success.
 	costBytes = 64
 )
@@ -50,6 +52,9 @@ func (e *Extent) Include(o *observation.Observation) {
 	e.Cost++
 	if o.Failed() {
 		e.Cost += max(failureCost, uint64(len(o.Failure))/costBytes) - 1
+	}
+	if o.Tenant != "" {
+		e.Cost += tenantCost
 	}
 	e.Reach = max(e.Reach, uint32(calls.Reach(o)/1e6)+1)
 	e.HasLines = e.HasLines || calls.IsLine(o)

@@ -31,6 +31,7 @@ func (s *Store) Write(ctx context.Context, batch []observation.Observation) erro
 			return text
 		}),
 		ColumnOf("arguments", batch, func(o *row) uint32 { return o.Arguments }),
+		ColumnOf("tenant", batch, func(o *row) string { return o.Tenant }),
 		ColumnOf("caller", batch, func(o *row) string { return o.Caller }),
 		ColumnOf("failure", batch, func(o *row) string { return o.Failure }))
 	if err != nil {

@@ -76,7 +76,7 @@ func NewList(orders ...Order) *List {
 
 // Covers reports whether an observation names a forgotten tenant or user.
 func (l *List) Covers(o *observation.Observation) bool {
-	return l != nil && (l.subjects[Named(Tenant, o.Labels.Tenant)] || l.subjects[Named(Caller, o.Caller)])
+	return l != nil && (l.subjects[Named(Tenant, o.TenantName())] || l.subjects[Named(Caller, o.Caller)])
 }
 
 // stubTenant marks a stub. No sender can choose it, since names lose their control characters.

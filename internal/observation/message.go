@@ -14,12 +14,12 @@ import (
 //
 //	chunk  = version:u8 count:u32 record*
 //	record = trace:u64 span:u64 parent:u64 origin:u64 start:i64 duration:i64
-//	         arguments:u32 labels:u32 [text] caller:text failure:text
+//	         arguments:u32 labels:u32 [text] tenant:text caller:text failure:text
 //	text   = length:u32 bytes
 //
 // Numbers are little-endian. labels is an index into the labels that the chunk
 // has defined so far; the next free index is followed by a definition. Version 1
-// lacks arguments.
+// lacks arguments and tenant.
 const chunkVersion = 2
 
 // ChunkBytes is the size at which a chunk is closed. One more record, whose
@@ -67,7 +67,7 @@ func (e *Encoder) Add(o *Observation) {
 		d.index, e.defined = len(e.defined), append(e.defined, d)
 		b = appendText(le.AppendUint32(b, uint32(d.index)), d.text)
 	}
-	e.open = appendText(appendText(b, o.Caller), o.Failure)
+	e.open = appendText(appendText(appendText(b, o.Tenant), o.Caller), o.Failure)
 	e.count++
 	if len(e.open) >= ChunkBytes {
 		e.closeChunk()
@@ -140,6 +140,9 @@ func (d Dictionary) Decode(dst []Observation, message []byte) ([]Observation, er
 					return dst, err
 				}
 				defined = append(defined, labels)
+			}
+			if version >= 2 {
+				o.Tenant = r.text()
 			}
 			o.Caller, o.Failure = r.text(), r.text()
 			if r.short {

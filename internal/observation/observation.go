@@ -3,6 +3,7 @@
 package observation
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -28,6 +29,8 @@ type Observation struct {
 	// Arguments is a keyed hash of the call's arguments, or zero if they are not known.
 	Arguments uint32
 	Labels    *Labels
+	// Tenant stands apart from the labels, whose number it would multiply. Read it with TenantName.
+	Tenant string
 	// Caller is the user or, failing that, a hash of the session.
 	Caller string
 	// Failure is an encoded Failure, and empty if this reporter saw none. It stays
@@ -37,6 +40,9 @@ type Observation struct {
 
 // NoDuration is the Duration of an event that states none.
 const NoDuration = -1
+
+// TenantName also finds the tenant of what the first release stored, which has it among the labels.
+func (o *Observation) TenantName() string { return cmp.Or(o.Tenant, o.Labels.Tenant) }
 
 // End is in Unix microseconds.
 func (o *Observation) End() int64 { return o.Start + max(o.Duration, 0) }

@@ -1,7 +1,8 @@
 package observation
 
 import (
-	"fmt"
+	"encoding/binary"
+	"encoding/hex"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -9,5 +10,7 @@ import (
 // ProblemID names a problem: the failures on one server that share a fingerprint. The
 // category is no part of it, so a correction or a better rule leaves its history whole.
 func ProblemID(server, fingerprint string) string {
-	return fmt.Sprintf("%016x", xxhash.Sum64String(server+"\x00"+fingerprint))
+	var sum [8]byte
+	binary.BigEndian.PutUint64(sum[:], xxhash.Sum64String(server+"\x00"+fingerprint))
+	return hex.EncodeToString(sum[:])
 }

@@ -28,6 +28,7 @@ func (a *Assembler) describe(c *Call, root *node) {
 	c.name()
 	for sender := root.sender; sender != nil; sender = sender.outer {
 		c.Complete(&sender.Labels.Names)
+		c.Tenant = cmp.Or(c.Tenant, sender.Tenant)
 		c.Caller = cmp.Or(c.Caller, sender.Caller)
 	}
 	c.weigh()
@@ -85,6 +86,7 @@ func (n *node) sawFailure() bool {
 // name takes each dimension from the hop that knows it best.
 func (c *Call) name() {
 	c.Reporter, c.Names, c.Caller = c.Root, c.Root.Labels.Names, c.Root.Caller
+	c.Tenant = c.Root.TenantName()
 	serverFrom, toolFromGateway := c.Root.Labels.ServerFrom, c.Root.Labels.Role == observation.Gateway && c.Tool != ""
 	for i, hop := range c.Hops[1:] {
 		l := hop.Labels
@@ -108,7 +110,7 @@ func (c *Call) name() {
 		}
 		server := c.Server
 		c.Complete(&l.Names)
-		c.Server = server
+		c.Server, c.Tenant = server, cmp.Or(c.Tenant, hop.Tenant)
 		if c.Caller == "" || observation.IsSession(c.Caller) && hop.Caller != "" && !observation.IsSession(hop.Caller) {
 			c.Caller = hop.Caller
 		}

@@ -1,5 +1,7 @@
 -- A keyed hash of the call's arguments, or zero where they are not known.
 {{alter "observations" "ADD COLUMN IF NOT EXISTS arguments UInt32"}}
+-- Earlier rows have their tenant among the labels.
+{{alter "observations" "ADD COLUMN IF NOT EXISTS tenant String CODEC(ZSTD(1))"}}
 
 -- Earlier verdicts have no confidence, and so are not sure.
 {{alter "call_versions" "ADD COLUMN IF NOT EXISTS sure Bool"}}

@@ -30,25 +30,50 @@ func (s *series) name(d dimension) *string {
 // reserved names are never folded: the default scope depends on them.
 var reserved = map[string]bool{"": true, "tools/call": true}
 
+// isCrowded reports whether a dimension has more names than its limit.
+func (t *tally) isCrowded(d dimension) bool {
+	names := map[string]bool{}
+	var key series
+	var tenants byTenant
+	for key, tenants = range t.calls {
+		if name := key.name(d); name != &key.Tenant {
+			names[*name] = true
+			continue
+		}
+		for tenant := range tenants {
+			names[tenant] = true
+		}
+	}
+	return len(names) > d.Cap
+}
+
+// rows yields each series with each of its tenants. The series is valid until the next.
+func (t *tally) rows(yield func(*series, *counts) bool) {
+	var row series
+	for key, tenants := range t.calls {
+		for tenant, n := range tenants {
+			row = key
+			if row.Tenant = tenant; !yield(&row, n) {
+				return
+			}
+		}
+	}
+}
+
 // capNames folds the names beyond each limit into Other. Junk never succeeds, so
 // names with a success, here or in the day before, rank first; then the busiest.
 func (r *round) capNames(ctx context.Context, b bucket, t *tally) error {
 	for _, d := range dimensions {
-		if len(t.calls) <= d.Cap {
+		if !t.isCrowded(d) {
 			continue
 		}
 		const succeeded = 1 << 62
 		rank := map[string]uint64{}
-		var key series
-		var n *counts
-		for key, n = range t.calls {
+		for key, n := range t.rows {
 			name := *key.name(d)
 			if rank[name] += n.seen; key.category == classify.OK {
 				rank[name] |= succeeded
 			}
-		}
-		if len(rank) <= d.Cap {
-			continue
 		}
 		var name string
 		err := r.store.Each(ctx, provenNames(d, b, b), []any{&name}, func() error {
@@ -79,20 +104,19 @@ func provenNames(d dimension, first, last bucket) string {
 }
 
 func (t *tally) fold(d dimension, kept map[string]uint64) {
-	folded := map[series]*counts{}
-	for key, n := range t.calls {
+	folded := newTally()
+	for key, n := range t.rows {
 		if name := key.name(d); kept[*name] == 0 {
 			*name = Other
 			if d.Name == observation.Source.Name {
 				key.foldSource()
 			}
 		}
-		if folded[key] == nil {
-			folded[key] = &counts{}
-		}
-		folded[key].merge(n)
+		tenant := key.Tenant
+		key.Tenant = ""
+		folded.countsOf(*key).of(tenant).merge(n)
 	}
-	t.calls = folded
+	t.calls = folded.calls
 }
 
 // foldSource takes the source's name out of the other columns that hold it. The calls then stay unproven.

@@ -1,6 +1,7 @@
 package settle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -22,8 +23,10 @@ func (r *round) commit(ctx context.Context) error {
 			return err
 		}
 		t.capSources()
-		for key, n := range t.calls {
-			callRows = append(callRows, callRow{b, key, n})
+		for _, key := range slices.SortedFunc(maps.Keys(t.calls), inTableOrder) {
+			for tenant, n := range t.calls[key] {
+				callRows = append(callRows, callRow{b, tenant, &key, n})
+			}
 		}
 		for key, n := range t.sources {
 			sourceRows = append(sourceRows, sourceRow{b, key, n})
@@ -33,6 +36,11 @@ func (r *round) commit(ctx context.Context) error {
 		return err
 	}
 	return r.store.Commit(ctx, sink.GrainBucket, r.version, buckets, func(b bucket) sink.Extent { return r.tallies[b].Extent })
+}
+
+// inTableOrder spares ClickHouse the sorting of every column.
+func inTableOrder(a, b series) int {
+	return cmp.Or(cmp.Compare(a.category, b.category), cmp.Compare(a.Server, b.Server), cmp.Compare(a.Tool, b.Tool))
 }
 
 func nameColumns[Row any](rows []Row, names func(*Row) *observation.Names) []sink.Column {
@@ -45,14 +53,20 @@ func nameColumns[Row any](rows []Row, names func(*Row) *observation.Names) []sin
 
 type callRow struct {
 	bucket bucket
-	series
+	tenant string
+	*series
 	*counts
 }
 
 func (r *round) insertCalls(ctx context.Context, rows []callRow) error {
 	type row = callRow
+	var names observation.Names
 	return r.store.Insert(ctx, "call_versions", len(rows), append(
-		nameColumns(rows, func(c *row) *observation.Names { return &c.Names }),
+		nameColumns(rows, func(c *row) *observation.Names {
+			names = c.Names
+			names.Tenant = c.tenant
+			return &names
+		}),
 		sink.Constant("grain", uint16(sink.GrainBucket)), sink.Constant("version", r.version),
 		sink.ColumnOf("bucket", rows, func(c *row) int64 { return int64(c.bucket) }),
 		sink.ColumnOf("source", rows, func(c *row) string { return c.source }),

@@ -2,6 +2,7 @@ package settle
 
 import (
 	"context"
+	"sort"
 	"strings"
 
 	"github.com/mcp-faultline/faultline/internal/correction"
@@ -30,10 +31,24 @@ func newFailureRow(c *calls.Call, correctedBy correction.Author) failureRow {
 	return failureRow{*c.Root, c.Reporter.Labels, c.Names, c.Caller, c.Weight, c.Cause.Witness.Span, c.Cause, correctedBy, outcomes.AttemptOf(c)}
 }
 
+func (f *failureRow) before(other *failureRow) bool {
+	switch {
+	case f.root.Bucket() != other.root.Bucket():
+		return f.root.Start < other.root.Start
+	case f.Fingerprint != other.Fingerprint:
+		return f.Fingerprint < other.Fingerprint
+	case f.Server != other.Server:
+		return f.Server < other.Server
+	}
+	return f.Tool < other.Tool
+}
+
 func (p *pass) flushFailures(ctx context.Context) error {
 	type row = failureRow
 	rows := p.failed
 	p.failed = p.failed[:0]
+	// With like beside like, most columns compress to almost nothing.
+	sort.Slice(rows, func(i, j int) bool { return rows[i].before(&rows[j]) })
 	p.failures.Add(int64(len(rows)))
 	return p.store.Insert(ctx, "failure_versions", len(rows), append(
 		nameColumns(rows, func(f *row) *observation.Names { return &f.Names }),

@@ -157,9 +157,9 @@ func (p *pass) eachTrace(ctx context.Context, clauses string, skip map[uint64]bo
 		duration, id  uint64
 	)
 	err := p.store.Each(ctx,
-		"SELECT toUInt32(bucket), trace, span, origin, parent, offset, duration, arguments, "+labelsID+", caller, failure FROM observations "+clauses+
+		"SELECT toUInt32(bucket), trace, span, origin, parent, offset, duration, arguments, "+labelsID+", tenant, caller, failure FROM observations "+clauses+
 			fmt.Sprint(" SETTINGS query_plan_execute_functions_after_sorting = 0, max_block_size = ", min(blockBytes/(p.longest+1)+1, 8192)),
-		[]any{&start, &o.Trace, &o.Span, &o.Origin, &o.Parent, &offset, &duration, &o.Arguments, &id, &o.Caller, &o.Failure},
+		[]any{&start, &o.Trace, &o.Span, &o.Origin, &o.Parent, &offset, &duration, &o.Arguments, &id, &o.Tenant, &o.Caller, &o.Failure},
 		func() error {
 			if len(trace) > 0 && trace[0].Trace != o.Trace {
 				if err := each(trace, bytes); err != nil {

@@ -15,7 +15,7 @@ import (
 type tally struct {
 	sink.Extent
 	attempts outcomes.Successes
-	calls    map[series]*counts
+	calls    map[series]byTenant
 	sources  map[sourceKey]*sourceCounts
 	// successes is a shortcut past the maps above, whose keys are slow to hash. What
 	// a successful call adds to follows from the labels of its hops.
@@ -27,15 +27,15 @@ type path [4]*observation.Labels
 
 // rows are what a call adds to: its series if it is counted, and for each hop its source, unless an earlier hop has that.
 type rows struct {
-	calls   *counts
+	calls   byTenant
 	sources []*sourceCounts
 }
 
 func newTally() *tally {
-	return &tally{calls: map[series]*counts{}, sources: map[sourceKey]*sourceCounts{}, successes: map[path]*rows{}}
+	return &tally{calls: map[series]byTenant{}, sources: map[sourceKey]*sourceCounts{}, successes: map[path]*rows{}}
 }
 
-// A series is one combination of dimensions and outcome.
+// A series is one combination of dimensions and outcome. In a tally it lacks the tenant.
 type series struct {
 	source, emitter, eventSource, awaits string
 	observation.Names
@@ -45,6 +45,18 @@ type series struct {
 	basis       classify.Basis
 	status      uint16
 	sure, blind bool
+}
+
+// byTenant holds a series' counts. Tenants are the most numerous names by far, and so they share its long key.
+type byTenant map[string]*counts
+
+func (b byTenant) of(tenant string) *counts {
+	n := b[tenant]
+	if n == nil {
+		n = &counts{}
+		b[tenant] = n
+	}
+	return n
 }
 
 type counts struct {
@@ -106,9 +118,9 @@ func (t *tally) add(c *calls.Call) {
 		return
 	}
 	if to.calls == nil {
-		to.calls = t.countsFor(c)
+		to.calls = t.countsOf(seriesOf(c))
 	}
-	n := to.calls
+	n := to.calls.of(c.Tenant)
 	n.calls, n.rated, n.seen = n.calls+c.Weight, n.rated+c.RatedWeight, n.seen+1
 	if c.Root.Duration != observation.NoDuration {
 		n.addLatency(latencyBin(c.Root.Duration), float32(c.Weight))
@@ -151,7 +163,7 @@ func (t *tally) rowsFor(c *calls.Call) *rows {
 	return to
 }
 
-func (t *tally) countsFor(c *calls.Call) *counts {
+func seriesOf(c *calls.Call) series {
 	key := series{
 		source: c.Reporter.Labels.Source, emitter: c.Reporter.Labels.Emitter, eventSource: c.EventSource, Names: c.Names,
 		category: classify.OK, disposition: classify.DispositionOK, blind: c.Blind, awaits: c.Awaits(),
@@ -160,9 +172,14 @@ func (t *tally) countsFor(c *calls.Call) *counts {
 		key.category, key.disposition, key.owner, key.basis, key.status = v.Category, v.Disposition, v.Owner, v.Basis, uint16(v.Status)
 		key.sure = v.Sure()
 	}
+	key.Tenant = ""
+	return key
+}
+
+func (t *tally) countsOf(key series) byTenant {
 	n := t.calls[key]
 	if n == nil {
-		n = &counts{}
+		n = byTenant{}
 		t.calls[key], t.Cost = n, t.Cost+sink.SeriesCost
 	}
 	return n
