@@ -26,14 +26,15 @@ func usual() load {
 
 // send returns when every request is acknowledged. All are encoded before the first is sent.
 func (l load) send(p *pipeline) (truth workload.Truth, started time.Time, err error) {
-	if *otlpload == "" || l.Tools != usualTools || l.Tenants > 0 {
+	if *otlpload == "" || l.Tools != usualTools {
 		l.End = time.Now()
 		bodies, truth := l.Bodies()
 		started = time.Now()
 		return truth, started, workload.PostAll(p.rig.ctx, p.traces(), bodies, l.senders)
 	}
 	generator := exec.CommandContext(p.rig.ctx, *otlpload, "-url", p.traces(), fmt.Sprint("-calls=", l.Calls), fmt.Sprint("-hops=", l.Hops),
-		fmt.Sprint("-failing=", l.Failing), fmt.Sprint("-window=", l.Window), fmt.Sprint("-batch=", l.Batch), fmt.Sprint("-senders=", l.senders))
+		fmt.Sprint("-failing=", l.Failing), fmt.Sprint("-window=", l.Window), fmt.Sprint("-batch=", l.Batch), fmt.Sprint("-senders=", l.senders),
+		fmt.Sprint("-tenants=", l.Tenants))
 	generator.Stderr = os.Stderr
 	output, err := generator.Output()
 	if err != nil {
@@ -62,6 +63,7 @@ func (l load) run(p *pipeline) (bill, error) {
 		return bill{}, err
 	}
 	spans, took := float64(truth.Spans), time.Since(started)
+	time.Sleep(*linger)
 	own, store := p.cpu()
 	b := bill{ownCPU: (own - ownBefore) * 1e6 / spans, storeCPU: (store - storeBefore) * 1e6 / spans, spansPerSecond: spans / took.Seconds()}
 	_, b.peakMB = p.megabytes()
@@ -90,30 +92,53 @@ func median[T any](items []T, value func(T) float64) float64 {
 	return values[len(values)/2]
 }
 
-// cost runs Faultline and the peer by turns, so that both meet the same machine.
-func cost(r *rig) error {
+type variant struct {
+	name   string
+	change func(*load)
+}
+
+func (v variant) load() load {
+	l := usual()
+	v.change(&l)
+	return l
+}
+
+// workloads are what Faultline is compared with the peer on.
+var workloads = []variant{
+	{"usual", func(*load) {}},
+	{"outage", func(l *load) { l.Calls, l.Failing = l.Calls/2, 1 }},
+	{"tenants", func(l *load) { l.Tenants = 1000 }},
+	{"small-requests", func(l *load) { l.Calls, l.Batch, l.senders = l.Calls*3/10, 10, 64 }},
+}
+
+// compare runs Faultline and the peer by turns, so that both meet the same machine.
+func (v variant) compare(r *rig) error {
 	var ours, theirs []bill
-	for range *runs {
-		b, err := usual().measure(r.startFaultline)
-		if ours = append(ours, b); err == nil && *collector != "" {
-			b, err = usual().measure(r.startPeer)
+	for i := range *runs {
+		b, err := v.load().measure(r.startFaultline)
+		if ours = append(ours, b); err == nil && *collector != "" && i < *peerRuns {
+			b, err = v.load().measure(r.startPeer)
 			theirs = append(theirs, b)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	fmt.Println("| measure | Faultline | peer | peer / Faultline |\n|---|---|---|---|")
+	fmt.Println("| measure | Faultline | each run | peer | peer / Faultline |\n|---|---|---|---|---|")
 	row := func(name string, value func(bill) float64) {
-		if fmt.Printf("| %s | %.1f ", name, median(ours, value)); theirs != nil {
-			fmt.Printf("| %.1f | %.2f ", median(theirs, value), median(theirs, value)/median(ours, value))
+		fmt.Printf("| %s | %.1f |", name, median(ours, value))
+		for _, b := range ours {
+			fmt.Printf(" %.1f", value(b))
 		}
-		fmt.Println("|")
+		if theirs != nil {
+			fmt.Printf(" | %.1f | %.2f", median(theirs, value), median(theirs, value)/median(ours, value))
+		}
+		fmt.Println(" |")
 	}
 	row("CPU seconds for a million spans", bill.cpu)
 	row("of those, the pipeline's", func(b bill) float64 { return b.ownCPU })
 	row("of those, ClickHouse's", func(b bill) float64 { return b.storeCPU })
-	row("spans a second", func(b bill) float64 { return b.spansPerSecond })
+	row("seconds for a million spans", func(b bill) float64 { return 1e6 / b.spansPerSecond })
 	row("bytes on disk a span", func(b bill) float64 { return b.bytesPerSpan })
 	row("peak memory of the Go process, MB", func(b bill) float64 { return b.peakMB })
 	return nil
@@ -121,26 +146,16 @@ func cost(r *rig) error {
 
 func shapes(r *rig) error {
 	fmt.Println("| traffic | spans a second | CPU seconds a million | bytes a span | peak MB | spans an insert |\n|---|---|---|---|---|---|")
-	for _, variant := range []struct {
-		name   string
-		change func(*load)
-	}{
-		{"the usual", func(*load) {}},
-		{"every call failing", func(l *load) { l.Failing = 1 }},
-		{"10 spans a request, 64 senders", func(l *load) { l.Batch, l.senders = 10, 64 }},
+	for _, v := range []variant{
 		{"three hops a call", func(l *load) { l.Hops = true }},
 		{"ten times the calls, over ten times as long", func(l *load) { l.Calls, l.Window = 10*l.Calls, 10*l.Window }},
 		{"ten times the tools", func(l *load) { l.Tools *= 10 }},
-		{"100 tenants", func(l *load) { l.Tenants = 100 }},
-		{"1,000 tenants", func(l *load) { l.Tenants = 1000 }},
 	} {
-		l := usual()
-		variant.change(&l)
-		b, err := l.measure(r.startFaultline)
+		b, err := v.load().measure(r.startFaultline)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %.0f | %.1f | %.0f | %.0f | %.0f |\n", variant.name, b.spansPerSecond, b.cpu(), b.bytesPerSpan, b.peakMB, b.rowsPerInsert)
+		fmt.Printf("| %s | %.0f | %.1f | %.0f | %.0f | %.0f |\n", v.name, b.spansPerSecond, b.cpu(), b.bytesPerSpan, b.peakMB, b.rowsPerInsert)
 	}
 	return nil
 }

@@ -24,7 +24,10 @@ var (
 	peerConfig = flag.String("peer-config", "", "the peer's configuration, which takes OTLP_ADDR, CLICKHOUSE_DSN and QUEUE_DIR and writes to the database peer")
 	otlpload   = flag.String("otlpload", "", "a load generator to use in place of the built-in one, where it can make the traffic")
 	calls      = flag.Int("calls", 1_000_000, "calls in a run; the scenario queries stores ten times as many")
-	runs       = flag.Int("runs", 3, "runs of the scenario cost, of which the median is shown")
+	runs       = flag.Int("runs", 3, "runs of each workload, of which the median is shown")
+	peerRuns   = flag.Int("peer-runs", 3, "how many of those the peer takes part in")
+	linger     = flag.Duration("linger", 0, "go on measuring CPU, disk and memory for this long after every span shows")
+	faultline  = flag.String("faultline", "", "the program to measure (default: built from this source)")
 	steadyFor  = flag.Duration("steady-for", 10*time.Minute, "the length of the scenario steady")
 	steadyRate = flag.Int("steady-rate", 0, "its spans a second (default: half of the peak, measured first)")
 )
@@ -34,11 +37,20 @@ type scenario struct {
 	run  func(*rig) error
 }
 
-var scenarios = []scenario{{"cost", cost}, {"shapes", shapes}, {"idle", idle}, {"queries", queries}, {"steady", steady}}
+var scenarios = func() (all []scenario) {
+	for _, w := range workloads {
+		all = append(all, scenario{w.name, w.compare})
+	}
+	return append(all, scenario{"shapes", shapes}, scenario{"idle", idle}, scenario{"queries", queries}, scenario{"steady", steady})
+}()
 
 func main() {
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: go run ./internal/testing/bench [flags] [cost] [shapes] [idle] [queries] [steady]")
+		fmt.Fprint(os.Stderr, "usage: go run ./internal/testing/bench [flags]")
+		for _, s := range scenarios {
+			fmt.Fprintf(os.Stderr, " [%s]", s.name)
+		}
+		fmt.Fprintln(os.Stderr)
 		flag.PrintDefaults()
 	}
 	flag.Parse()
@@ -64,9 +76,12 @@ func run(ctx context.Context, names []string) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	r := &rig{ctx: ctx, dir: dir, binary: filepath.Join(dir, "faultline")}
-	if output, err := exec.CommandContext(ctx, "go", "build", "-o", r.binary, "github.com/mcp-faultline/faultline/cmd/faultline").CombinedOutput(); err != nil {
-		return fmt.Errorf("building faultline: %w\n%s", err, output)
+	r := &rig{ctx: ctx, dir: dir, binary: *faultline}
+	if r.binary == "" {
+		r.binary = filepath.Join(dir, "faultline")
+		if output, err := exec.CommandContext(ctx, "go", "build", "-o", r.binary, "github.com/mcp-faultline/faultline/cmd/faultline").CombinedOutput(); err != nil {
+			return fmt.Errorf("building faultline: %w\n%s", err, output)
+		}
 	}
 	if err := r.startClickHouse(); err != nil {
 		return err

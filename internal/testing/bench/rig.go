@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -20,7 +19,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
-	"github.com/mcp-faultline/faultline/internal/query"
+	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/testing/workload"
 )
 
@@ -150,9 +149,21 @@ func (p *pipeline) shows(truth workload.Truth) (bool, error) {
 	if marked, err := p.rig.number("SELECT sum(pending) FROM faultline.marks WHERE grain = 5"); marked > 0 || err != nil {
 		return false, err
 	}
-	var got query.Summary
-	err := json.Unmarshal([]byte(p.get("/api/v1/summary?since=8d")), &got)
-	return got.Calls == truth.Calls && maps.Equal(got.Categories, truth.Categories), err
+	var counts []struct {
+		Category string `ch:"category"`
+		Calls    int64  `ch:"n"`
+	}
+	err := p.rig.conn.Select(p.rig.ctx, &counts, `
+		SELECT category, toInt64(sum(calls)) AS n
+		FROM faultline.calls(since = now() - INTERVAL 8 DAY, until = now() + 5, step = 0) GROUP BY category`)
+	var total int64
+	failed := map[classify.Category]int64{}
+	for _, c := range counts {
+		if total += c.Calls; c.Category != string(classify.OK) {
+			failed[classify.Category(c.Category)] = c.Calls
+		}
+	}
+	return total == truth.Calls && maps.Equal(failed, truth.Categories), err
 }
 
 // cpu is the pipeline's and ClickHouse's. Only Faultline pays for the relay in front of the embedded engine.
