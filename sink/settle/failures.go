@@ -1,9 +1,12 @@
 package settle
 
 import (
+	"cmp"
 	"context"
-	"sort"
+	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/mcp-faultline/faultline/internal/correction"
 	"github.com/mcp-faultline/faultline/internal/observation"
@@ -15,7 +18,15 @@ import (
 // failureBatch bounds memory in an outage. Rows are invisible until the commit.
 const failureBatch = 16384
 
+// A failureRow is small, so that it is quick to sort.
 type failureRow struct {
+	bucket bucket
+	// likeness puts one problem's rows together, and within them one tool's. Most columns then compress to almost nothing.
+	likeness uint64
+	*failure
+}
+
+type failure struct {
 	root     observation.Observation
 	reporter *observation.Labels
 	observation.Names
@@ -28,32 +39,27 @@ type failureRow struct {
 }
 
 func newFailureRow(c *calls.Call, correctedBy correction.Author) failureRow {
-	return failureRow{*c.Root, c.Reporter.Labels, c.Names, c.Caller, c.Weight, c.Cause.Witness.Span, c.Cause, correctedBy, outcomes.AttemptOf(c)}
-}
-
-func (f *failureRow) before(other *failureRow) bool {
-	switch {
-	case f.root.Bucket() != other.root.Bucket():
-		return f.root.Start < other.root.Start
-	case f.Fingerprint != other.Fingerprint:
-		return f.Fingerprint < other.Fingerprint
-	case f.Server != other.Server:
-		return f.Server < other.Server
+	const bits = 21
+	var likeness uint64
+	for _, name := range [...]string{c.Cause.Fingerprint, c.Server, c.Tool} {
+		likeness = likeness<<bits | xxhash.Sum64String(name)>>(64-bits)
 	}
-	return f.Tool < other.Tool
+	return failureRow{c.Root.Bucket(), likeness, &failure{
+		*c.Root, c.Reporter.Labels, c.Names, c.Caller, c.Weight, c.Cause.Witness.Span, c.Cause, correctedBy, outcomes.AttemptOf(c),
+	}}
 }
 
 func (p *pass) flushFailures(ctx context.Context) error {
 	type row = failureRow
 	rows := p.failed
 	p.failed = p.failed[:0]
-	// With like beside like, most columns compress to almost nothing.
-	sort.Slice(rows, func(i, j int) bool { return rows[i].before(&rows[j]) })
+	defer clear(rows)
+	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.bucket, b.bucket), cmp.Compare(a.likeness, b.likeness)) })
 	p.failures.Add(int64(len(rows)))
 	return p.store.Insert(ctx, "failure_versions", len(rows), append(
 		nameColumns(rows, func(f *row) *observation.Names { return &f.Names }),
 		sink.Constant("version", p.version),
-		sink.ColumnOf("bucket", rows, func(f *row) int64 { return int64(f.root.Bucket()) }),
+		sink.ColumnOf("bucket", rows, func(f *row) int64 { return int64(f.bucket) }),
 		sink.ColumnOf("offset", rows, func(f *row) uint32 { return sink.OffsetOf(&f.root) }),
 		sink.ColumnOf("duration", rows, func(f *row) uint64 { return sink.DurationOf(&f.root) }),
 		sink.ColumnOf("source", rows, func(f *row) string { return f.reporter.Source }),
