@@ -36,14 +36,20 @@ type Classifier struct {
 
 // Classify returns the verdict on one call.
 func (c *Classifier) Classify(e Evidence) Verdict {
+	v, _ := c.classify(e)
+	return v
+}
+
+// classify also reports whether the verdict may depend on e.Time.
+func (c *Classifier) classify(e Evidence) (v Verdict, timed bool) {
 	if e.Succeeded() {
-		return Verdict{Category: OK, Disposition: DispositionOK, Confidence: 1}
+		return Verdict{Category: OK, Disposition: DispositionOK, Confidence: 1}, false
 	}
 	e = e.bounded()
 	t := c.trials.Get().(*trial)
 	defer c.trials.Put(t)
-	v, _ := c.verdict(t, &e)
-	return v
+	v, _ = c.verdict(t, &e)
+	return v, t.timed
 }
 
 // verdict also returns the rule that won, or -1.

@@ -106,7 +106,8 @@ type facts struct {
 	envelopes   []string // outermost first
 	details     Details
 
-	now   time.Time
+	now   time.Time // read through clock
+	timed bool
 	units map[string]time.Duration
 	nodes []loose.Node
 }

@@ -34,11 +34,17 @@ func (f *facts) noteWait(s string, unit time.Duration, source waitSource) {
 	if s == "" || source <= f.waitSource {
 		return
 	}
-	if seconds, ok := parseWait(s, unit, f.now, f.units); ok && seconds <= longestWait.Seconds() {
+	if seconds, ok := parseWait(s, unit, f.clock, f.units); ok && seconds <= longestWait.Seconds() {
 		f.wait, f.waitSource = math.Round(max(seconds, 0)*1000)/1000, source
-	} else if _, isDate := parseDate(s); isDate && f.now.IsZero() && source >= waitText {
+	} else if _, isDate := parseDate(s); isDate && f.clock().IsZero() && source >= waitText {
 		f.signals |= signalWait | signalToldToWait // of a length that cannot be told
 	}
+}
+
+// clock returns the time of the failure, and notes that the verdict depends on it.
+func (f *facts) clock() time.Time {
+	f.timed = true
+	return f.now
 }
 
 // signalWaits sets the signals of the wait, once all the evidence is read.
@@ -51,9 +57,9 @@ func (f *facts) signalWaits() {
 }
 
 // parseWait reads the duration, date or epoch at the start of s. A bare number is in the given unit.
-func parseWait(s string, unit time.Duration, now time.Time, units map[string]time.Duration) (seconds float64, ok bool) {
+func parseWait(s string, unit time.Duration, now func() time.Time, units map[string]time.Duration) (seconds float64, ok bool) {
 	if date, ok := parseDate(s); ok {
-		return date.Sub(now).Seconds(), !now.IsZero()
+		return date.Sub(now()).Seconds(), !now().IsZero()
 	}
 	n, rest, ok := cutNumber(s)
 	if !ok || strings.HasPrefix(rest, "-") && len(rest) > 3 && rest[3] == '-' {
@@ -63,7 +69,7 @@ func parseWait(s string, unit time.Duration, now time.Time, units map[string]tim
 		if n >= leastEpochMillis {
 			n /= 1000
 		}
-		return n - float64(now.UnixMilli())/1000, !now.IsZero()
+		return n - float64(now().UnixMilli())/1000, !now().IsZero()
 	}
 	if strings.HasPrefix(rest, ":") {
 		seconds, ok = parseClock(s)

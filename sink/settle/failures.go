@@ -54,7 +54,9 @@ func (p *pass) flushFailures(ctx context.Context) error {
 	rows := p.failed
 	p.failed = p.failed[:0]
 	defer clear(rows)
-	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.bucket, b.bucket), cmp.Compare(a.likeness, b.likeness)) })
+	slices.SortFunc(rows, func(a, b row) int {
+		return cmp.Or(cmp.Compare(a.bucket, b.bucket), cmp.Compare(a.likeness, b.likeness))
+	})
 	p.failures.Add(int64(len(rows)))
 	return p.store.Insert(ctx, "failure_versions", len(rows), append(
 		nameColumns(rows, func(f *row) *observation.Names { return &f.Names }),
