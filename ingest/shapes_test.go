@@ -100,9 +100,6 @@ func upload(t *testing.T, target client.Target, files ...string) {
 }
 
 func TestShapesThroughTheStore(t *testing.T) {
-	if testing.Short() {
-		t.Skip("TestShapes covers them without a store")
-	}
 	t.Parallel()
 	s := stacktest.Start(t)
 	all := shapes(t)

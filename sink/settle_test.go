@@ -166,9 +166,6 @@ func TestEachSettlerTakesOnlyItsShare(t *testing.T) {
 }
 
 func TestAPanicSetsAsideOnlyItsBucket(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a bucket is tried for some seconds first")
-	}
 	b := newBench(t)
 	for i := range 8 {
 		b.write(b.calls(1, noon.Add(time.Duration(i)*5*time.Second), "crm", ""))

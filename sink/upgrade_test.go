@@ -26,6 +26,9 @@ import (
 // stored.txt is what that release answered to views.sql, and drained.txt what it
 // answered once it had worked off the queue.
 func TestTheDataOfEachReleaseOpensWhole(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts an engine")
+	}
 	t.Parallel()
 	archives, _ := filepath.Glob("testdata/*/data.tar.gz")
 	if len(archives) == 0 {

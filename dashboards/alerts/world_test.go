@@ -95,9 +95,6 @@ type world struct {
 // simulate writes what settling would. Before detailFrom it writes only the hours.
 func simulate(t testing.TB, seed uint64, detailFrom time.Duration, flows ...[]flow) *world {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("simulations take seconds")
-	}
 	store, readerURL := stacktest.Store(t)
 	exec := func(sql string) {
 		t.Helper()

@@ -27,6 +27,7 @@ var want = map[string][]string{
 	"overview/calls":    {"12:01|ok|185", "12:10|retryable|4", "12:11|retryable|1", "12:20|fatal|1", "12:21|fatal|2", "12:30|benign|1", "12:30|unknown|3", "12:40|fatal|1", "12:50|retryable|3", "12:55|retryable|49"},
 	"overview/latency":  {"12:01|98.7|98.7|-|-", "12:10|-|-|939|939", "12:11|-|-|939|939", "12:20|-|-|939|939", "12:21|-|-|939|939", "12:30|-|-|939|939", "12:40|-|-|939|939", "12:50|-|-|939|939", "12:55|-|-|939|939"},
 	"overview/budget":   {"12:01|0|1", "12:10|0|1", "12:11|0|1", "12:20|0|1", "12:21|0|1", "12:30|0|1", "12:40|0|1", "12:50|10|1"},
+	"overview/unread":   {"edge|1|op, fn|a profile"},
 	"overview/blind":    blind,
 	"overview/servers":  {"|49|49|-|-|-|-|quota_exhausted|failures only: no rate", "crm|101|12|0.05|0.04|0.03|0|rate_limited|", "H|50|3|0.06|0|0|0.6|timeout|", "files|50|0|0|0|0|0||cannot see tool errors"},
 	"overview/tools":    {"pay||49|49|-|-|-|quota_exhausted|failures only: no rate", "search|crm|101|12|0.05|0.04|0.03|rate_limited|", "H|H|50|3|0.06|0|0|timeout|", "read|files|50|0|0|0|0||cannot see tool errors"},
@@ -78,12 +79,13 @@ var want = map[string][]string{
 	"pipeline/totals": {"3|299|0.8906|0.0625|0.01562|0.03125|0.2"},
 	"pipeline/sources": {
 		"gone|envoy|span|2.16e+04|0|-|0|-|nothing in this range", "dock|agentgateway|span|3540|1|0.02|0|-|cannot see tool errors",
-		"edge|litellm|span|599|16|0.0139|12|0.9167|", "bridge|events|span|299|1|0.02041|1|1|failures only: no rate",
+		"edge|litellm|span|599|16|0.0139|12|0.9167|sends tool calls that are not understood", "bridge|events|span|299|1|0.02041|1|1|failures only: no rate",
 	},
 	"pipeline/blind":     blind,
 	"pipeline/volume":    {"12:01|dock|1", "12:01|edge|2", "12:02|edge|1", "12:10|edge|4", "12:11|edge|1", "12:20|edge|1", "12:21|edge|2", "12:30|edge|3", "12:40|edge|1", "12:50|edge|1", "12:55|bridge|1"},
 	"pipeline/evidence":  {"12:10|code|4", "12:11|code|1", "12:20|text|1", "12:21|text|2", "12:30|no evidence|1", "12:30|unmatched|2", "12:40|text|1", "12:50|status|3", "12:55|text|49"},
 	"pipeline/fields":    {"edge|16|0|0|0|0|0.0625", "bridge|1|1|0|1|1|1", "dock|1|0|0|1|1|1"},
+	"pipeline/unread":    {"edge|1|op, fn|a profile"},
 	"pipeline/reviewer":  {"H|1|2|12:45|it is down"},
 	"pipeline/unmatched": {observation.ProblemID("crm", "unknown0unmatched") + "|E-PLUM|crm / search|1|2|12:30"},
 }

@@ -97,6 +97,8 @@ func knownTraffic(t *testing.T) driver.Conn {
 	add(crm, nextDay+3*second, 1000, "bob", unpaid)
 	add(crm, nextDay, 1000, "", unpaid)
 	batch[len(batch)-1].Failure = string((&observation.Failure{Verdict: unpaid}).Append(nil))
+	add(observation.Labels{Source: "edge", Emitter: "litellm", Traits: observation.Unread, Keys: "op, fn", Profile: "a profile"}, 1*minute, 0, "", nil)
+	batch[len(batch)-1].Labels.Role = observation.Detail
 
 	store, readerURL := stacktest.Store(t)
 	stacktest.Must(t, store.Write(t.Context(), batch))

@@ -67,9 +67,6 @@ var hostileAlert = alerts.Alert{
 }
 
 func TestPages(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it runs many queries")
-	}
 	t.Parallel()
 	base := site(t, func(*web.Options) {})
 	open := func(path string) node {
@@ -141,9 +138,6 @@ func TestPages(t *testing.T) {
 }
 
 func TestABadPanelLeavesThePage(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it runs many queries")
-	}
 	t.Parallel()
 	base := site(t, func(o *web.Options) {
 		panel := func(id, sql string) dashboards.Panel {

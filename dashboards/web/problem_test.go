@@ -15,9 +15,6 @@ import (
 )
 
 func TestFromASearchToAProblem(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it runs many queries")
-	}
 	t.Parallel()
 	w := newWorld(t)
 	open := func(path string) node {

@@ -17,9 +17,6 @@ import (
 func TestMain(m *testing.M) { stacktest.Main(m) }
 
 func TestOneProcessAtATimeCountsEachCallOnce(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it needs ClickHouse")
-	}
 	s := stacktest.Start(t)
 	s.Send(ingest.Events, `{"id": "before", "server": "crm", "tool": "search", "http_status": 429}`)
 	s.Settle()

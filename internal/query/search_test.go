@@ -43,9 +43,6 @@ func searchable(t *testing.T) *stacktest.Stack {
 }
 
 func TestSearch(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it runs many queries")
-	}
 	t.Parallel()
 	s := searchable(t)
 	get := func(path, parameters string, answer any) error {

@@ -14,9 +14,6 @@ import (
 
 func TestTheWeekAndItsAlerts(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("it needs ClickHouse")
-	}
 	s := stacktest.Start(t)
 	until := time.Date(2026, 3, 16, 9, 0, 0, 0, time.UTC)
 	var events strings.Builder

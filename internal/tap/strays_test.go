@@ -15,9 +15,6 @@ import (
 )
 
 func TestAGatewayThatPassesNoContextCountsOnce(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs the whole pipeline")
-	}
 	stack := stacktest.Start(t)
 	want := func(tool string, calls, limited int64) {
 		t.Helper()

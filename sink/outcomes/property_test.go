@@ -157,9 +157,6 @@ func randomCalls(random *rand.Rand) (calls []call) {
 }
 
 func TestRandomCallsGetTheOutcomesOfTheDefinition(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes many rounds")
-	}
 	t.Parallel()
 	for seed, way := range []struct {
 		name   string

@@ -23,9 +23,6 @@ func get[T any](t *testing.T, stack *stacktest.Stack, path string, params url.Va
 }
 
 func TestAgentsGetTheOutcomesOfTheirPolicies(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes many rounds")
-	}
 	t.Parallel()
 	stack, agents := stacktest.Start(t), workload.Simulate(1, time.Now().Add(-5*time.Hour), 10)
 	for _, batch := range agents.Batches(3) {
@@ -124,9 +121,6 @@ func TestWhatCannotBeToldIsUnjudged(t *testing.T) {
 }
 
 func TestAdviceFollowsWhatHappenedAndACorrectionChangesTheOutcomes(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it waits for corrections")
-	}
 	t.Parallel()
 	stack, s := stacktest.Start(t), &script{now: time.Now().Add(-5 * time.Hour)}
 	const arguments, conflict = "gen_ai.tool.call.arguments", "409 Conflict"

@@ -25,9 +25,6 @@ import (
 
 func TestServersTakeTurnsAndNoReceiverWaitsForAnother(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("it waits for evaluations")
-	}
 	bus, err := nats.NewServer(&nats.Options{Host: "127.0.0.1", Port: nats.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoSigs: true})
 	stacktest.Must(t, err)
 	bus.Start()

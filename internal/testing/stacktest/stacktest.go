@@ -50,8 +50,12 @@ func Main(m *testing.M) {
 }
 
 // Database returns the URLs of a database that does not exist yet: Faultline's, and the read-only user's.
+// With -short it skips the test.
 func Database(t testing.TB) (url, readerURL string) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it needs ClickHouse")
+	}
 	Must(t, start())
 	name := "/faultline_" + strings.ToLower(rand.Text())
 	return shared.URL + name, shared.ReaderURL + name
