@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -90,6 +91,10 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	options, err := c.serverOptions()
 	if err != nil {
 		return err
+	}
+	// The heap is small and mostly short-lived, so collecting sooner saves much memory for little CPU.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(75)
 	}
 	hangUps := make(chan os.Signal, 1)
 	signal.Notify(hangUps, syscall.SIGHUP)
