@@ -52,6 +52,6 @@ func (c *demoCmd) Run(ctx context.Context) error {
 	}
 	defer s.Stop()
 	announce(os.Stderr, s)
-	fmt.Fprint(os.Stderr, "The traffic is made up. Two alerts will fire within a minute. Ctrl-C stops, and removes the data.\n\n")
+	fmt.Fprint(os.Stderr, "The traffic is made up. Alerts on a 429 and a 402 incident will fire within a minute. Ctrl-C stops, and removes the data.\n\n")
 	return unlessInterrupted(ctx, demo.Run(ctx, s.Receiver.Accept, demo.History))
 }

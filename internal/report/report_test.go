@@ -231,7 +231,8 @@ func TestWhatCannotBeSeen(t *testing.T) {
 	addsUp(t, r)
 	equal(t, "summary", r.Summary, b.Summary(query.Scope{Since: today}))
 	equal(t, "failures in problems", r.ProblemFailures, r.Failures)
-	says(t, r, "cannot see tool errors in 20 calls", "To see them from blinkered: "+emitter.Fixes()["agentgateway"],
+	// The gateway hides tool errors in 20, and the sampled source has never shown one in its 120.
+	says(t, r, "cannot see tool errors in 140 calls", "To see them from blinkered: "+emitter.Fixes()["agentgateway"],
 		"hidden 20 0 - ? - cannot see tool errors", "billing 6 6 ? - - unavailable failures only: no rate",
 		"30 with no evidence", "span 40 40 75.0%", "ranked by failures, since callers are not known",
 		"sampling went from 100% to 25.0%", "evidence coverage went from 100% to 25.0%", "and none in this one", "sent nothing in the period before")
