@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/bits"
 	"strings"
@@ -88,21 +89,32 @@ func (b *batch) read(request Request, bodyID string) error {
 	return b.readEvents(request.Body, bodyID, nil)
 }
 
-func (b *batch) items() int {
-	return b.result.Accepted + b.result.Unread + b.result.Ignored + b.result.Rejected
+func (b *batch) items() int { return b.result.items() }
+
+// A parcel is what a batch has made. It waits for the queue's fsync by itself, so that the next request can have the batch.
+type parcel struct {
+	chunks          [][]byte
+	contents        queue.Contents
+	signal          observation.Signal
+	result          Result
+	refused, unread map[string]int
 }
 
-func (b *batch) publish(ctx context.Context) error {
-	if err := b.Queue.Publish(ctx, b.encoder.Chunks(), b.contents); err != nil {
+func (b *batch) pack() parcel {
+	return parcel{b.encoder.Chunks(), b.contents, b.signal, b.result, maps.Clone(b.refused), maps.Clone(b.unread)}
+}
+
+func (r *Receiver) publish(ctx context.Context, p parcel) error {
+	if err := r.Queue.Publish(ctx, p.chunks, p.contents); err != nil {
 		return &Refusal{QueueAway, err}
 	}
-	b.Metrics.Received.Add(string(b.signal), b.items())
-	b.Metrics.Dropped.Add("not_mcp", b.result.Ignored)
-	for reason, n := range b.refused {
-		b.Metrics.Refused.Add(reason, n)
+	r.Metrics.Received.Add(string(p.signal), p.result.items())
+	r.Metrics.Dropped.Add("not_mcp", p.result.Ignored)
+	for reason, n := range p.refused {
+		r.Metrics.Refused.Add(reason, n)
 	}
-	for source, n := range b.unread {
-		b.Metrics.Unread.Add(b.unreadSources.admit(source), n)
+	for source, n := range p.unread {
+		r.Metrics.Unread.Add(r.unreadSources.admit(source), n)
 	}
 	return nil
 }

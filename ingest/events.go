@@ -122,5 +122,5 @@ func (r *Receiver) acceptMessages(ctx context.Context, messages []jetstream.Msg)
 		slog.Warn("an event published on NATS became a dead letter", "reason", reason)
 		r.Metrics.DeadLetters.Add("invalid_event", max(count, 1))
 	}
-	return b.publish(ctx)
+	return r.publish(ctx, b.pack())
 }

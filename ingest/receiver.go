@@ -116,6 +116,8 @@ type Result struct {
 	Errors []ItemError `json:"errors,omitempty"`
 }
 
+func (r Result) items() int { return r.Accepted + r.Unread + r.Ignored + r.Rejected }
+
 // An ItemError names a rejected item by its place in the request, from 1.
 type ItemError struct {
 	Item  int    `json:"item"`
@@ -186,24 +188,31 @@ func (r *Receiver) Accept(ctx context.Context, request Request) (Result, error) 
 }
 
 func (r *Receiver) accept(ctx context.Context, request Request, arrived arrival) (Result, error) {
-	b := r.newBatch(request.Sender, arrived.at)
-	defer r.batches.Put(b)
+	p, err := r.decode(ctx, request, arrived)
+	if err != nil {
+		return Result{}, err
+	}
+	return p.result, r.publish(ctx, p)
+}
+
+func (r *Receiver) decode(ctx context.Context, request Request, arrived arrival) (parcel, error) {
 	size := int64(min(len(request.Body), MaxBodyBytes))
 	if request.Format != TracesProtobuf && request.Format != LogsProtobuf {
 		size = min(16*size, MaxBodyBytes) // JSON is decoded into a tree.
 	}
 	if err := r.decoding.Acquire(ctx, size); err != nil {
-		return Result{}, errBusy
+		return parcel{}, errBusy
 	}
-	err := b.read(request, arrived.id)
-	r.decoding.Release(size)
-	if err != nil {
-		return Result{}, &Refusal{Undecodable, errors.New(printable(err))}
+	defer r.decoding.Release(size)
+	b := r.newBatch(request.Sender, arrived.at)
+	defer r.batches.Put(b)
+	if err := b.read(request, arrived.id); err != nil {
+		return parcel{}, &Refusal{Undecodable, errors.New(printable(err))}
 	}
 	if b.items() > MaxItems {
-		return Result{}, errTooMany
+		return parcel{}, errTooMany
 	}
-	return b.result, b.publish(ctx)
+	return b.pack(), nil
 }
 
 // printable makes an error safe to send back: it may quote the input.

@@ -32,7 +32,7 @@ type Worker struct {
 const SettingsAge = time.Second
 
 // Large inserts are cheap for ClickHouse; small ones keep memory and delay low.
-var workerBatching = queue.Batching{Bytes: 3 << 20, Linger: 400 * time.Millisecond}
+var workerBatching = queue.Batching{Bytes: 5 << 20, Linger: 400 * time.Millisecond}
 
 // Run works until ctx ends. What it has not stored by then stays in the queue.
 func (w *Worker) Run(ctx context.Context) { w.Queue.Observations.Consume(ctx, workerBatching, w.store) }

@@ -20,12 +20,15 @@ type publisher struct {
 	running bool
 	// sending is held while messages go out.
 	sending sync.Mutex
+	// joined is the message that is going out. NATS copies it.
+	joined []byte
 	// refusedAt is when the latest publish failed, in Unix nanoseconds, or 0 if it did not.
 	refusedAt atomic.Int64
 }
 
 type message struct {
-	data []byte
+	chunks [][]byte
+	size   int
 	Contents
 	err  error
 	done chan struct{}
@@ -50,12 +53,11 @@ func (q *Queue) Publish(ctx context.Context, chunks [][]byte, contents Contents)
 	}
 	p.mu.Lock()
 	for _, chunk := range chunks {
-		if last := len(p.waiting) - 1; last >= 0 && len(p.waiting[last].data)+len(chunk) <= messageBytes {
-			p.waiting[last].data = append(p.waiting[last].data, chunk...)
-		} else {
-			p.waiting = append(p.waiting, &message{data: chunk, done: make(chan struct{})})
+		if last := len(p.waiting) - 1; last < 0 || p.waiting[last].size+len(chunk) > messageBytes {
+			p.waiting = append(p.waiting, &message{done: make(chan struct{})})
 		}
 		m, share := p.waiting[len(p.waiting)-1], contents
+		m.chunks, m.size = append(m.chunks, chunk), m.size+len(chunk)
 		share.Records = contents.Records * len(chunk) / max(bytesLeft, 1)
 		contents.Records, bytesLeft = contents.Records-share.Records, bytesLeft-len(chunk)
 		m.add(share)
@@ -110,7 +112,12 @@ func (q *Queue) send(m *message) error {
 	ctx, cancel := context.WithTimeout(context.Background(), publishTimeout)
 	defer cancel()
 	claim := Claim{ID: newClaimID(), Contents: m.Contents}
-	_, err := q.js.PublishMsg(ctx, &nats.Msg{Subject: ObservationsSubject, Data: m.data, Header: nats.Header{claimHeader: {strconv.FormatUint(claim.ID, 10)}}})
+	p := &q.publisher
+	p.joined = p.joined[:0]
+	for _, chunk := range m.chunks {
+		p.joined = append(p.joined, chunk...)
+	}
+	_, err := q.js.PublishMsg(ctx, &nats.Msg{Subject: ObservationsSubject, Data: p.joined, Header: nats.Header{claimHeader: {strconv.FormatUint(claim.ID, 10)}}})
 	if err == nil && claim.Records > 0 {
 		q.claims.add(claim)
 	}

@@ -81,11 +81,12 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 		worked = start
 		// Resting for about as long as was spent rereading lets more of the same bucket
 		// arrive first. A backlog is all new, and gets no rest.
-		rest := time.Duration(float64(time.Since(start)) * done.reread)
+		rest := min(time.Duration(float64(time.Since(start))*done.reread), 750*time.Millisecond)
 		if !done.more {
-			rest = max(rest, 500*time.Millisecond-time.Since(start))
+			// However little there is to settle, a round takes some fifteen queries.
+			rest = max(rest, time.Second-time.Since(start))
 		}
-		pause.For(ctx, min(rest, 750*time.Millisecond))
+		pause.For(ctx, rest)
 	}
 }
 

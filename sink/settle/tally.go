@@ -27,7 +27,10 @@ type path [4]*observation.Labels
 
 // rows are what a call adds to: its series if it is counted, and for each hop its source, unless an earlier hop has that.
 type rows struct {
-	calls   byTenant
+	calls byTenant
+	// latest is what calls has for the tenant of the latest call. Without tenants, that saves every look-up.
+	latest  *counts
+	tenant  string
 	sources []*sourceCounts
 }
 
@@ -120,7 +123,10 @@ func (t *tally) add(c *calls.Call) {
 	if to.calls == nil {
 		to.calls = t.countsOf(seriesOf(c))
 	}
-	n := to.calls.of(c.Tenant)
+	if to.latest == nil || to.tenant != c.Tenant {
+		to.latest, to.tenant = to.calls.of(c.Tenant), c.Tenant
+	}
+	n := to.latest
 	n.calls, n.rated, n.seen = n.calls+c.Weight, n.rated+c.RatedWeight, n.seen+1
 	if c.Root.Duration != observation.NoDuration {
 		n.addLatency(latencyBin(c.Root.Duration), float32(c.Weight))
