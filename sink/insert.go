@@ -50,6 +50,8 @@ func (s *Store) Insert(ctx context.Context, table string, rows int, columns ...C
 	// observation's labels, which are long.
 	settings := s.settings()
 	settings["low_cardinality_allow_in_native_format"] = table == "observations"
+	// Settling ignores copies, so it does not pay to look for them in each insert.
+	settings["optimize_on_insert"] = table != "observations"
 	batch, err := s.Conn.PrepareBatch(clickhouse.Context(ctx, clickhouse.WithSettings(settings)), "INSERT INTO "+table+" ("+strings.Join(names, ", ")+")")
 	if err != nil {
 		return fmt.Errorf("inserting into %s: %w", table, err)
