@@ -42,7 +42,7 @@ const (
 	failureCost = 8
 	SeriesCost  = 16
 	// tenantCost is for the row of counts that a call with a tenant may have to itself.
-	tenantCost = 2
+	tenantCost = 4
 	// costBytes of a long failure's evidence cost as much as a success.
 	costBytes = 64
 )
