@@ -160,6 +160,7 @@ func shapes(r *rig) error {
 	return nil
 }
 
+// idle measures a store that holds a month, once nothing more arrives.
 func idle(r *rig) error {
 	p, err := r.startFaultline()
 	if err != nil {
@@ -167,7 +168,7 @@ func idle(r *rig) error {
 	}
 	defer p.remove()
 	l := usual()
-	l.Calls /= 10
+	l.Calls, l.Window = l.Calls/10, 29*24*time.Hour
 	if _, err := l.run(p); err != nil {
 		return err
 	}

@@ -155,7 +155,7 @@ func (p *pipeline) shows(truth workload.Truth) (bool, error) {
 	}
 	err := p.rig.conn.Select(p.rig.ctx, &counts, `
 		SELECT category, toInt64(sum(calls)) AS n
-		FROM faultline.calls(since = now() - INTERVAL 8 DAY, until = now() + 5, step = 0) GROUP BY category`)
+		FROM faultline.calls(since = now() - INTERVAL 31 DAY, until = now() + 5, step = 0) GROUP BY category`)
 	var total int64
 	failed := map[classify.Category]int64{}
 	for _, c := range counts {
