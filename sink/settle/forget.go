@@ -47,7 +47,7 @@ func Forget(ctx context.Context, store *sink.Store, orders []erasure.Order, agai
 		for b := max(hour, longest+margin) - longest - margin; b < hour+sink.GrainHour+longest+margin; b += sink.GrainBucket {
 			around = append(around, b)
 		}
-		if err := p.readLabels(ctx, around); err != nil {
+		if err := p.readLabels(ctx, around, around); err != nil {
 			return nil, err
 		}
 		err := p.eachTrace(ctx, fmt.Sprintf("WHERE bucket IN %s AND trace %s (SELECT trace FROM observations WHERE toStartOfHour(bucket) = %d AND %s) ORDER BY trace",

@@ -93,7 +93,10 @@ func (p *pass) run(ctx context.Context, buckets []bucket) error {
 		return err
 	}
 	around := withNeighbours(slices.Concat(buckets, reached))
-	if err := errors.Join(p.readLabels(ctx, around), p.findStrays(ctx, around), p.findAccessLogs(ctx, buckets)); err != nil {
+	if err := p.readLabels(ctx, around, buckets); err != nil {
+		return err
+	}
+	if err := errors.Join(p.findStrays(ctx, around), p.findAccessLogs(ctx, buckets)); err != nil {
 		return err
 	}
 	if len(crossing) > 0 {
@@ -123,14 +126,21 @@ func (p *pass) run(ctx context.Context, buckets []bucket) error {
 // halves the cost of both.
 const labelsID = "CAST(cityHash64(labels), 'UInt64')"
 
-func (p *pass) readLabels(ctx context.Context, buckets []bucket) error {
+// readLabels fails only for labels of our own buckets, so that a bad bucket does not hold up its neighbours.
+func (p *pass) readLabels(ctx context.Context, buckets, own []bucket) error {
 	var id, longest uint64
 	var encoded string
-	return p.store.Each(ctx, "SELECT "+labelsID+", toString(labels), max(length(failure)) FROM observations WHERE bucket IN "+sink.List(buckets)+" GROUP BY labels",
-		[]any{&id, &encoded, &longest}, func() (err error) {
+	var ours bool
+	return p.store.Each(ctx, "SELECT "+labelsID+", toString(labels), max(length(failure)), toBool(max(bucket IN "+sink.List(own)+")) FROM observations WHERE bucket IN "+sink.List(buckets)+" GROUP BY labels",
+		[]any{&id, &encoded, &longest, &ours}, func() error {
 			p.longest = max(p.longest, longest)
-			p.labelsByID[id], err = p.labels.Labels(encoded)
-			return err
+			labels, err := p.labels.Labels(encoded)
+			if err == nil {
+				p.labelsByID[id] = labels
+			} else if ours {
+				return err
+			}
+			return nil
 		})
 }
 

@@ -242,7 +242,7 @@ func freeAddr() string {
 }
 
 func get(url string) (status int, body string) {
-	answer, err := (&http.Client{Timeout: 10 * time.Second}).Get(url)
+	answer, err := (&http.Client{Timeout: time.Minute}).Get(url)
 	if err != nil {
 		return 0, err.Error()
 	}

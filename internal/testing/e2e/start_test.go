@@ -38,10 +38,10 @@ func TestOneDirectoryFromStartToRestart(t *testing.T) {
 	wantText(t, second.printed(), "in use by another faultline process")
 
 	file := filepath.Join(t.TempDir(), "events.json")
-	must(t, os.WriteFile(file, []byte("{\"http_status\":429}\n{\"http_status\":429}\nnonsense\n{\"http_status\":200}\n"), 0o600))
+	must(t, os.WriteFile(file, []byte("{\"http_status\":429}\n{\"http_status\":429}\n{nonsense}\n{\"http_status\":200}\n"), 0o600))
 	for range 2 {
 		output, err := run(t, nil, "send", "--url", s.ingest, file)
-		if wantText(t, output, "events.json: line 3: not a JSON object", "3 accepted"); err == nil {
+		if wantText(t, output, "events.json: line 3: not valid JSON", "3 accepted"); err == nil {
 			t.Error("send succeeded, though a line was rejected")
 		}
 	}
