@@ -131,16 +131,20 @@ func isEvent(f *fields, reader *emitter.Reader, found *emitter.Report) bool {
 	case reader.SaysMoreThan(Fields):
 		// Where it names no call, only the lack of a level and a message sets it apart from a program's other complaints.
 		isCall := found != nil && found.Role != observation.Detail
-		// A hook may add a level to its events, but then they name their server or gateway and have no message.
-		isHooks := f.has("level") && f.has("server", "gateway") && !f.has("message", "path")
+		// A hook may stamp its events as a log would, but they name their server or gateway and have no other key.
+		isHooks := f.has("server", "gateway") && f.hasOnly(append([]string{"level", "timestamp", "service"}, Fields...))
 		return !isCall && (isHooks || !reader.HasLevelOrPath()) && !f.has("msg", record.TextKey, "url", "request") && f.has(outcomes...)
 	case slices.ContainsFunc(outcomes, f.mentions):
 		return true
 	}
 	// It is a faulty event if it has only an event's keys, or nothing of a log's line either.
+	return f.hasOnly(Fields) || found == nil && !reader.HasMessageOrTime()
+}
+
+func (f *fields) hasOnly(keys []string) bool {
 	for key := range f.values {
-		if key != derivedID && !slices.Contains(Fields, key) {
-			return found == nil && !reader.HasMessageOrTime()
+		if key != derivedID && !slices.Contains(keys, key) {
+			return false
 		}
 	}
 	return true
