@@ -33,6 +33,9 @@ func TestReportHasAFlagForEveryFilter(t *testing.T) {
 }
 
 func TestReportOfFiles(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
 	events, scratch := filepath.Join(t.TempDir(), "events.jsonl"), t.TempDir()
 	stacktest.Must(t, os.WriteFile(events, []byte(`{"time":"2019-05-01T10:00:00Z","tenant":"ana@example.com","http_status":429}
 {"time":"last week","http_status":429}
@@ -60,6 +63,9 @@ func TestReportOfFiles(t *testing.T) {
 }
 
 func TestARecordingWaitsForNoRetry(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
 	var lines string
 	for i, status := range []int{503, 200, 503} {
 		lines += fmt.Sprintf(`{"time":%d,"tool":"search","user":"ann","http_status":%d}`+"\n", time.Now().Unix()-10+int64(2*i), status)

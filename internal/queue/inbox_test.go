@@ -9,6 +9,9 @@ import (
 )
 
 func TestAMessageThatWasAcknowledgedButNotRemovedIsDeliveredAgain(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
 	must := func(err error) {
 		t.Helper()
 		if err != nil {

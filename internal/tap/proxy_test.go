@@ -120,6 +120,9 @@ func TestEveryEndingHasItsCause(t *testing.T) {
 }
 
 func TestCallsWithoutAnAnswer(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
 	spans := collect(t)
 	gone := httptest.NewServer(nil)
 	address, _ := startProxy(t, tap.Options{}, gone.URL)

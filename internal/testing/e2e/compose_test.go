@@ -138,6 +138,9 @@ func environment(service types.ServiceConfig) (env []string) {
 }
 
 func TestFaultlineRunsAsComposeRunsIt(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
 	t.Parallel()
 	if !isolate(t) {
 		return
