@@ -10,6 +10,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/mcp-faultline/faultline/internal/queue"
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // insertReceipts records that the messages have been dealt with. It comes before their acknowledgement.
@@ -20,7 +21,7 @@ func (s *Store) insertReceipts(ctx context.Context, messages []jetstream.Msg) er
 			ids = append(ids, id)
 		}
 	}
-	return s.Insert(ctx, "receipts", len(ids), ColumnOf("id", ids, func(id *uint64) uint64 { return *id }))
+	return s.Insert(ctx, "receipts", len(ids), columnar.Of("id", ids, func(id *uint64) uint64 { return *id }))
 }
 
 // latestReceipt is where the queue remembers a receipt that the store had.

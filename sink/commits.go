@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // What a round must know before it reads, as SQL expressions.
@@ -27,9 +28,9 @@ func (s *Store) Commit(ctx context.Context, grain uint16, version uint64, period
 		return errors.New("retention overtook this round")
 	}
 	return s.Insert(ctx, "commits", len(periods),
-		Constant("grain", grain), Constant("version", version),
-		ColumnOf("bucket", periods, func(b *bucket) int64 { return int64(*b) }),
-		ColumnOf("cost", periods, func(b *bucket) uint64 { return extentOf(*b).Cost }),
-		ColumnOf("reach", periods, func(b *bucket) int64 { return int64(max(extentOf(*b).Reach, uint32(*b))) }),
-		ColumnOf("has_lines", periods, func(b *bucket) bool { return extentOf(*b).HasLines }))
+		columnar.Constant("grain", grain), columnar.Constant("version", version),
+		columnar.Of("bucket", periods, func(b *bucket) int64 { return int64(*b) }),
+		columnar.Of("cost", periods, func(b *bucket) uint64 { return extentOf(*b).Cost }),
+		columnar.Of("reach", periods, func(b *bucket) int64 { return int64(max(extentOf(*b).Reach, uint32(*b))) }),
+		columnar.Of("has_lines", periods, func(b *bucket) bool { return extentOf(*b).HasLines }))
 }

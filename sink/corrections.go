@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/correction"
 	"github.com/mcp-faultline/faultline/internal/query"
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // Correct stores corrections, or their undoing, and marks the buckets that they touch.
@@ -19,17 +20,17 @@ import (
 func (s *Store) Correct(ctx context.Context, corrections ...correction.Correction) error {
 	type row = correction.Correction
 	err := s.Insert(ctx, "corrections", len(corrections),
-		ColumnOf("name", corrections, func(*row) uint64 { return rand.Uint64() }),
-		ColumnOf("problem", corrections, func(c *row) string { return c.Problem }),
-		ColumnOf("server", corrections, func(c *row) string { return c.Server }),
-		ColumnOf("by_model", corrections, func(c *row) bool { return c.ByModel }),
-		ColumnOf("author", corrections, func(c *row) string { return c.Author }),
-		ColumnOf("undone", corrections, func(c *row) bool { return c.Undone }),
-		ColumnOf("category", corrections, func(c *row) string { return string(c.Category) }),
-		ColumnOf("disposition", corrections, func(c *row) string { return string(c.Disposition) }),
-		ColumnOf("owner", corrections, func(c *row) string { return string(c.Owner) }),
-		ColumnOf("hint", corrections, func(c *row) string { return c.Hint }),
-		ColumnOf("note", corrections, func(c *row) string { return c.Note }))
+		columnar.Of("name", corrections, func(*row) uint64 { return rand.Uint64() }),
+		columnar.Of("problem", corrections, func(c *row) string { return c.Problem }),
+		columnar.Of("server", corrections, func(c *row) string { return c.Server }),
+		columnar.Of("by_model", corrections, func(c *row) bool { return c.ByModel }),
+		columnar.Of("author", corrections, func(c *row) string { return c.Author }),
+		columnar.Of("undone", corrections, func(c *row) bool { return c.Undone }),
+		columnar.Of("category", corrections, func(c *row) string { return string(c.Category) }),
+		columnar.Of("disposition", corrections, func(c *row) string { return string(c.Disposition) }),
+		columnar.Of("owner", corrections, func(c *row) string { return string(c.Owner) }),
+		columnar.Of("hint", corrections, func(c *row) string { return c.Hint }),
+		columnar.Of("note", corrections, func(c *row) string { return c.Note }))
 	if err != nil {
 		return err
 	}
@@ -77,8 +78,8 @@ func (s *Store) ShareRules(ctx context.Context, set RuleSet) error {
 			"this_file", set.Modified.UTC(), "newer_file", modified)
 		return nil
 	}
-	err = s.Insert(ctx, "rule_sets", 1, Constant("name", rand.Uint64()), Constant("modified", time.UnixMicro(max(0, set.Modified.UnixMicro()))),
-		Constant("rules", string(encoded)), Constant("resettle", !set.NewCallsOnly))
+	err = s.Insert(ctx, "rule_sets", 1, columnar.Constant("name", rand.Uint64()), columnar.Constant("modified", time.UnixMicro(max(0, set.Modified.UnixMicro()))),
+		columnar.Constant("rules", string(encoded)), columnar.Constant("resettle", !set.NewCallsOnly))
 	if err != nil {
 		return err
 	}
@@ -121,5 +122,5 @@ func (s *Store) MarkChanges(ctx context.Context) error {
 	if err := s.InsertMarks(ctx, marks); err != nil {
 		return err
 	}
-	return s.Insert(ctx, "marked_changes", len(names), ColumnOf("name", names, func(name *uint64) uint64 { return *name }))
+	return s.Insert(ctx, "marked_changes", len(names), columnar.Of("name", names, func(name *uint64) uint64 { return *name }))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/sink/calls"
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // An Example is one of a problem's failures, with the evidence that its cause was taken from.
@@ -79,10 +80,10 @@ func (s *Store) findEvidence(ctx context.Context, classifier *classify.Classifie
 func (s *Store) KeepExamples(ctx context.Context, examples ...Example) error {
 	examples = slices.DeleteFunc(slices.Clone(examples), func(x Example) bool { return x.Evidence == nil })
 	return s.Insert(ctx, "correction_examples", len(examples),
-		ColumnOf("problem", examples, func(x *Example) string { return x.Problem }),
-		ColumnOf("tool", examples, func(x *Example) string { return x.Tool }),
-		ColumnOf("method", examples, func(x *Example) string { return x.Method }),
-		ColumnOf("tenant", examples, func(x *Example) string { return x.Tenant }),
-		ColumnOf("caller", examples, func(x *Example) string { return x.Caller }),
-		ColumnOf("failure", examples, func(x *Example) string { return x.encoded }))
+		columnar.Of("problem", examples, func(x *Example) string { return x.Problem }),
+		columnar.Of("tool", examples, func(x *Example) string { return x.Tool }),
+		columnar.Of("method", examples, func(x *Example) string { return x.Method }),
+		columnar.Of("tenant", examples, func(x *Example) string { return x.Tenant }),
+		columnar.Of("caller", examples, func(x *Example) string { return x.Caller }),
+		columnar.Of("failure", examples, func(x *Example) string { return x.encoded }))
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"log/slog"
 	"time"
+
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // A Loss is data that is gone.
@@ -34,15 +36,15 @@ func (s *Store) RecordLosses(ctx context.Context, losses ...Loss) error {
 		}
 	}
 	return s.Insert(ctx, "losses", len(losses),
-		ColumnOf("id", losses, func(l *Loss) uint64 { return l.ID }),
-		ColumnOf("since", losses, func(l *Loss) int64 { return max(0, l.Since.Unix()) }),
-		ColumnOf("until", losses, func(l *Loss) int64 { return l.Until.Unix() + 1 }),
-		ColumnOf("records", losses, func(l *Loss) uint64 { return uint64(l.Records) }),
-		ColumnOf("cause", losses, func(l *Loss) string { return l.Cause }),
-		ColumnOf("rebuilt", losses, func(l *Loss) bool { return l.Rebuilt }))
+		columnar.Of("id", losses, func(l *Loss) uint64 { return l.ID }),
+		columnar.Of("since", losses, func(l *Loss) int64 { return max(0, l.Since.Unix()) }),
+		columnar.Of("until", losses, func(l *Loss) int64 { return l.Until.Unix() + 1 }),
+		columnar.Of("records", losses, func(l *Loss) uint64 { return uint64(l.Records) }),
+		columnar.Of("cause", losses, func(l *Loss) string { return l.Cause }),
+		columnar.Of("rebuilt", losses, func(l *Loss) bool { return l.Rebuilt }))
 }
 
 // SetAside records that a period has failed to settle again. It shows as a gap until it has settled.
 func (s *Store) SetAside(ctx context.Context, grain uint16, b bucket, cause error) error {
-	return s.Insert(ctx, "set_aside", 1, Constant("grain", grain), Constant("bucket", int64(b)), Constant("cause", fmt.Sprintf("%.300s", cause)))
+	return s.Insert(ctx, "set_aside", 1, columnar.Constant("grain", grain), columnar.Constant("bucket", int64(b)), columnar.Constant("cause", fmt.Sprintf("%.300s", cause)))
 }

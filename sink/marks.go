@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink/calls"
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 type bucket = observation.Bucket
@@ -87,13 +88,13 @@ func (m Mark) Cleared() Mark {
 // InsertMarks returns once the marks are on disk.
 func (s *Store) InsertMarks(ctx context.Context, marks []Mark) error {
 	return s.Insert(ctx, "marks", len(marks),
-		ColumnOf("grain", marks, func(m *Mark) uint16 { return m.Grain }),
-		ColumnOf("bucket", marks, func(m *Mark) int64 { return int64(m.Bucket) }),
-		ColumnOf("name", marks, func(m *Mark) uint64 { return m.name }),
-		ColumnOf("cost", marks, func(m *Mark) uint64 { return m.Cost }),
-		ColumnOf("reach", marks, func(m *Mark) int64 { return int64(m.Reach) }),
-		ColumnOf("has_lines", marks, func(m *Mark) bool { return m.HasLines }),
-		ColumnOf("pending", marks, func(m *Mark) int32 { return m.pending }))
+		columnar.Of("grain", marks, func(m *Mark) uint16 { return m.Grain }),
+		columnar.Of("bucket", marks, func(m *Mark) int64 { return int64(m.Bucket) }),
+		columnar.Of("name", marks, func(m *Mark) uint64 { return m.name }),
+		columnar.Of("cost", marks, func(m *Mark) uint64 { return m.Cost }),
+		columnar.Of("reach", marks, func(m *Mark) int64 { return int64(m.Reach) }),
+		columnar.Of("has_lines", marks, func(m *Mark) bool { return m.HasLines }),
+		columnar.Of("pending", marks, func(m *Mark) int32 { return m.pending }))
 }
 
 // MaxMarks bounds what one round reads of a backlog.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/mcp-faultline/faultline/internal/queue"
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // SettingsCopy returns the store's copy of the installation's settings.
@@ -26,5 +27,5 @@ func (s *Store) CopySettings(ctx context.Context, settings queue.Settings) error
 	if err != nil || string(text) == "{}" {
 		return err
 	}
-	return s.Insert(ctx, "settings_copies", 1, Constant("settings", string(text)))
+	return s.Insert(ctx, "settings_copies", 1, columnar.Constant("settings", string(text)))
 }

@@ -17,9 +17,13 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/ClickHouse/ch-go"
+	"github.com/ClickHouse/ch-go/proto"
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // DefaultDatabase is used when the URL names none.
@@ -27,7 +31,7 @@ const DefaultDatabase = "faultline"
 
 // Options say how to reach ClickHouse.
 type Options struct {
-	// URL is a clickhouse-go DSN.
+	// URL is a clickhouse-go DSN for the native protocol.
 	URL string
 	// Cluster, if set, names the cluster that the tables are sharded over.
 	Cluster string
@@ -40,6 +44,7 @@ type Store struct {
 	// Conn's queries name the tables and views without a database.
 	Conn driver.Conn
 
+	columns  *columnar.Pool
 	options  *clickhouse.Options
 	database string
 	cluster  string
@@ -52,7 +57,7 @@ var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 // Open connects lazily: ClickHouse need not be up yet, nor the database exist.
 func Open(o Options) (*Store, error) {
 	options, err := clickhouse.ParseDSN(o.URL)
-	if err != nil || len(options.Addr) == 0 {
+	if err != nil || len(options.Addr) == 0 || options.Protocol != clickhouse.Native {
 		// The parser's error may quote the password.
 		return nil, errors.New("the ClickHouse URL is not valid; want clickhouse://USER:PASSWORD@HOST:9000/DATABASE")
 	}
@@ -78,12 +83,16 @@ func Open(o Options) (*Store, error) {
 // Apart returns the same store with connections of its own, so that neither one's users wait for the other's.
 func (s *Store) Apart() (_ *Store, err error) {
 	apart := *s
+	apart.columns = columnar.NewPool(s.options)
 	apart.Conn, err = clickhouse.Open(s.options)
 	return &apart, err
 }
 
 // Close ends the connections.
-func (s *Store) Close() error { return s.Conn.Close() }
+func (s *Store) Close() error {
+	s.columns.Close()
+	return s.Conn.Close()
+}
 
 // Query runs a user's statement: in our database or, before a worker has made that, in the default one.
 func (s *Store) Query(ctx context.Context, statement string) (driver.Rows, error) {
@@ -157,4 +166,9 @@ func (s *Store) Each(ctx context.Context, query string, dest []any, row func() e
 		}
 	}
 	return rows.Err()
+}
+
+// EachBlock is Each for very many rows. It fills the columns with a block of them, and then calls block on another goroutine.
+func (s *Store) EachBlock(ctx context.Context, query string, columns []proto.ColResult, block func() error, tables ...ch.ExternalTable) error {
+	return s.columns.Select(ctx, query, s.settings(), columns, block, tables...)
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // Retention says how long data is kept, at least.
@@ -45,7 +47,7 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep Retention) error
 		return err
 	}
 	if next = next.Truncate(day); next.After(sealed) {
-		if err := s.Insert(ctx, "seals", 1, Constant("sealed_before", next)); err != nil {
+		if err := s.Insert(ctx, "seals", 1, columnar.Constant("sealed_before", next.Unix())); err != nil {
 			return err
 		}
 		sealed = next

@@ -81,12 +81,12 @@ func (w *Worker) store(ctx context.Context, messages []jetstream.Msg) error {
 // and moves the rest to the front.
 func (w *Worker) burySealed(ctx context.Context, m jetstream.Msg, observations []observation.Observation) (kept int, err error) {
 	var late observation.Encoder
+	sealed := w.sealedBefore.UnixMicro()
 	for i := range observations {
-		if o := &observations[i]; o.Start < w.sealedBefore.UnixMicro() {
+		if o := &observations[i]; o.Start < sealed {
 			late.Add(o)
-		} else {
-			observations[kept] = *o
-			kept++
+		} else if kept++; kept <= i {
+			observations[kept-1] = *o
 		}
 	}
 	if kept == len(observations) {

@@ -7,33 +7,27 @@ import (
 
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink/calls"
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // Write stores observations and marks their buckets for settling. When it returns
 // nil they will be counted; writing them again changes nothing.
 func (s *Store) Write(ctx context.Context, batch []observation.Observation) error {
 	type row = observation.Observation
-	encoded := map[*observation.Labels]any{} // Boxed once, rather than by the driver for each row.
+	labels := observation.Texts{}
 	err := s.Insert(ctx, "observations", len(batch),
-		ColumnOf("bucket", batch, func(o *row) int64 { return int64(o.Bucket()) }),
-		ColumnOf("trace", batch, func(o *row) uint64 { return o.Trace }),
-		ColumnOf("span", batch, func(o *row) uint64 { return o.Span }),
-		ColumnOf("origin", batch, func(o *row) uint64 { return o.Origin }),
-		ColumnOf("parent", batch, func(o *row) uint64 { return o.Parent }),
-		ColumnOf("offset", batch, OffsetOf),
-		ColumnOf("duration", batch, DurationOf),
-		ColumnOf("labels", batch, func(o *row) any {
-			text, ok := encoded[o.Labels]
-			if !ok {
-				text = o.Labels.String()
-				encoded[o.Labels] = text
-			}
-			return text
-		}),
-		ColumnOf("arguments", batch, func(o *row) uint32 { return o.Arguments }),
-		ColumnOf("tenant", batch, func(o *row) string { return o.Tenant }),
-		ColumnOf("caller", batch, func(o *row) string { return o.Caller }),
-		ColumnOf("failure", batch, func(o *row) string { return o.Failure }))
+		columnar.Of("bucket", batch, func(o *row) int64 { return int64(o.Bucket()) }),
+		columnar.Of("trace", batch, func(o *row) uint64 { return o.Trace }),
+		columnar.Of("span", batch, func(o *row) uint64 { return o.Span }),
+		columnar.Of("origin", batch, func(o *row) uint64 { return o.Origin }),
+		columnar.Of("parent", batch, func(o *row) uint64 { return o.Parent }),
+		columnar.Of("offset", batch, OffsetOf),
+		columnar.Of("duration", batch, DurationOf),
+		columnar.Coded("labels", batch, func(o *row) *observation.Labels { return o.Labels }, labels.Text),
+		columnar.Of("arguments", batch, func(o *row) uint32 { return o.Arguments }),
+		columnar.Of("tenant", batch, func(o *row) string { return o.Tenant }),
+		columnar.Of("caller", batch, func(o *row) string { return o.Caller }),
+		columnar.Of("failure", batch, func(o *row) string { return o.Failure }))
 	if err != nil {
 		return err
 	}
@@ -103,9 +97,9 @@ func (s *Store) indexUntimed(ctx context.Context, batch []observation.Observatio
 		}
 	}
 	return s.Insert(ctx, "untimed", len(untimed),
-		ColumnOf("trace", untimed, func(o *row) uint64 { return o.Trace }),
-		ColumnOf("bucket", untimed, func(o *row) int64 { return int64(o.Bucket()) }),
-		ColumnOf("names_span", untimed, func(o *row) bool { return o.Span != 0 && !o.Labels.Traits.Has(observation.OfTask) }))
+		columnar.Of("trace", untimed, func(o *row) uint64 { return o.Trace }),
+		columnar.Of("bucket", untimed, func(o *row) int64 { return int64(o.Bucket()) }),
+		columnar.Of("names_span", untimed, func(o *row) bool { return o.Span != 0 && !o.Labels.Traits.Has(observation.OfTask) }))
 }
 
 type proof struct {
@@ -136,9 +130,9 @@ func (s *Store) noteProofs(ctx context.Context, batch []observation.Observation)
 	// Most batches prove nothing new.
 	proofs := slices.DeleteFunc(slices.Collect(maps.Keys(found)), s.proven.Contains)
 	err := s.Insert(ctx, "proofs", len(proofs),
-		ColumnOf("claim", proofs, func(p *proof) string { return p.claim }),
-		ColumnOf("subject", proofs, func(p *proof) string { return p.subject }),
-		ColumnOf("day", proofs, func(p *proof) int64 { return int64(p.day) }))
+		columnar.Of("claim", proofs, func(p *proof) string { return p.claim }),
+		columnar.Of("subject", proofs, func(p *proof) string { return p.subject }),
+		columnar.Of("day", proofs, func(p *proof) int64 { return int64(p.day) }))
 	if err == nil {
 		for _, p := range proofs {
 			s.proven.Add(p, struct{}{})

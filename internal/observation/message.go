@@ -110,6 +110,19 @@ func (d Dictionary) Labels(encoded string) (*Labels, error) {
 	return labels, err
 }
 
+// Texts is the inverse of a Dictionary: it encodes each shared Labels once.
+type Texts map[*Labels]string
+
+// Text returns the labels' encoding.
+func (t Texts) Text(l *Labels) string {
+	text, ok := t[l]
+	if !ok {
+		text = l.String()
+		t[l] = text
+	}
+	return text
+}
+
 var errCutShort = errors.New("the message is cut short")
 
 // Decode appends a message's observations to dst; their text points into message. On an

@@ -6,6 +6,7 @@ import (
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // The events of the table reviews. They are stored.
@@ -17,16 +18,16 @@ const (
 )
 
 func (r *Reviewer) log(ctx context.Context, c candidate, event, text string) error {
-	return r.store.Insert(ctx, "reviews", 1, sink.Constant("event", event), sink.Constant("text", text),
-		sink.Constant("problem", c.Problem), sink.Constant("fingerprint", c.Fingerprint), sink.Constant("model", r.model.Model))
+	return r.store.Insert(ctx, "reviews", 1, columnar.Constant("event", event), columnar.Constant("text", text),
+		columnar.Constant("problem", c.Problem), columnar.Constant("fingerprint", c.Fingerprint), columnar.Constant("model", r.model.Model))
 }
 
 // logAnswer keeps the reason under the names of those whose errors it was drawn from, so that erasing them erases it.
 func (r *Reviewer) logAnswer(ctx context.Context, c candidate, model string, a Answer, from []sink.Example) error {
-	return r.store.Insert(ctx, "reviews", len(from), sink.Constant("event", answered), sink.Constant("text", a.Reason), sink.Constant("category", string(a.Category)),
-		sink.Constant("problem", c.Problem), sink.Constant("fingerprint", c.Fingerprint), sink.Constant("model", model),
-		sink.ColumnOf("tenant", from, func(x *sink.Example) string { return x.Tenant }),
-		sink.ColumnOf("caller", from, func(x *sink.Example) string { return x.Caller }))
+	return r.store.Insert(ctx, "reviews", len(from), columnar.Constant("event", answered), columnar.Constant("text", a.Reason), columnar.Constant("category", string(a.Category)),
+		columnar.Constant("problem", c.Problem), columnar.Constant("fingerprint", c.Fingerprint), columnar.Constant("model", model),
+		columnar.Of("tenant", from, func(x *sink.Example) string { return x.Tenant }),
+		columnar.Of("caller", from, func(x *sink.Example) string { return x.Caller }))
 }
 
 // A past is what has come of asking about one error.

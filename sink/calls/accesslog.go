@@ -90,6 +90,7 @@ func (c *Call) Detach() Call {
 		d.Hops = append(d.Hops, own(hop))
 	}
 	if d.Cause != nil {
+		d.Cause = new(*c.Cause)
 		d.Cause.Witness = own(d.Cause.Witness)
 	}
 	return d

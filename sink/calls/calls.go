@@ -51,7 +51,7 @@ type Call struct {
 	Unproven bool
 	// Unread is true of a record that looked like a tool call, and that nothing shows to be one over MCP.
 	Unread bool
-	// Absorbed is true if the call knows more than its own hops say.
+	// Absorbed is true if the call knows more than its own hops say: from another signal, or from the hop that fanned it out.
 	Absorbed bool
 	absorbed []*observation.Observation
 
@@ -80,12 +80,13 @@ type Assembler struct {
 	listed  []*observation.Observation
 	calls   []Call
 	witness []witness
+	causes  []Cause
 }
 
 // Assemble returns the calls of one trace. They point into trace, and are valid
 // until the next call of Assemble.
 func (a *Assembler) Assemble(trace []observation.Observation) []Call {
-	a.calls, a.listed = a.calls[:0], a.listed[:0]
+	a.calls, a.listed, a.causes = a.calls[:0], a.listed[:0], a.causes[:0]
 	a.group(trace)
 	if len(a.nodes) > 1 {
 		a.link()

@@ -10,7 +10,9 @@ import (
 
 // decide picks one cause from what a failed call's witnesses saw.
 func (a *Assembler) decide(c *Call) *Cause {
-	causes := make([]Cause, len(a.witness))
+	from := len(a.causes)
+	a.causes = slices.Grow(a.causes, len(a.witness))[:from+len(a.witness)]
+	causes := a.causes[from:]
 	for i, w := range a.witness {
 		causes[i] = a.Judge(w.Observation, &c.Names)
 		causes[i].Witness, causes[i].depth = w.Observation, w.depth

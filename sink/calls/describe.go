@@ -27,6 +27,7 @@ func (a *Assembler) describe(c *Call, root *node) {
 	c.Members = a.listed[hopsEnd:len(a.listed):len(a.listed)]
 	c.name()
 	for sender := root.sender; sender != nil; sender = sender.outer {
+		c.Absorbed = true
 		c.Complete(&sender.Labels.Names)
 		c.Tenant = cmp.Or(c.Tenant, sender.Tenant)
 		c.Caller = cmp.Or(c.Caller, sender.Caller)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcp-faultline/faultline/sink"
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // The times of a row of failure_versions, in Unix microseconds.
@@ -85,7 +86,7 @@ func (r *round) loadFailures(ctx context.Context, part, parts int) ([]*failure, 
 
 func (r *round) insertOutcomes(ctx context.Context, rows []*failure) error {
 	return r.Store.Insert(ctx, "outcome_versions", len(rows),
-		sink.Constant("version", r.version),
+		columnar.Constant("version", r.version),
 		column("bucket", rows, func(f *failure) int64 { return int64(f.bucket) }),
 		column("attempt", rows, func(f *failure) uint64 { return f.attempt }),
 		column("state", rows, func(f *failure) string { return string(f.state) }),
@@ -101,6 +102,6 @@ func (r *round) insertOutcomes(ctx context.Context, rows []*failure) error {
 		column("success_blind", rows, func(f *failure) bool { return f.success.blind }))
 }
 
-func column[Value any](name string, rows []*failure, value func(*failure) Value) sink.Column {
-	return sink.ColumnOf(name, rows, func(f **failure) Value { return value(*f) })
+func column[Value columnar.Value](name string, rows []*failure, value func(*failure) Value) columnar.Column {
+	return columnar.Of(name, rows, func(f **failure) Value { return value(*f) })
 }

@@ -117,13 +117,13 @@ func (p *pass) holdIfLogged(c *calls.Call) bool {
 	return false
 }
 
-func (p *pass) countLogged(ctx context.Context) error {
+func (p *pass) countLogged() error {
 	calls.MergeTwins(p.log.lines, p.log.twins)
 	for _, twin := range p.log.twins {
 		p.log.lines = append(p.log.lines, twin.Call)
 	}
 	for i := range p.log.lines {
-		if err := p.count(ctx, &p.log.lines[i]); err != nil {
+		if err := p.count(&p.log.lines[i]); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,9 @@ const Other = "(other)"
 
 type dimension = observation.Dimension
 
+// tenants names the dimension that is held apart from a series.
+const tenants = "tenant"
+
 // dimensions are all that have a cap.
 var dimensions = append([]dimension{observation.Source}, observation.Dimensions...)
 
@@ -32,32 +35,17 @@ var reserved = map[string]bool{"": true, "tools/call": true}
 
 // isCrowded reports whether a dimension has more names than its limit.
 func (t *tally) isCrowded(d dimension) bool {
+	if d.Name == tenants {
+		return len(t.calls.tenants) > d.Cap
+	}
+	if len(t.calls.groups) <= d.Cap {
+		return false
+	}
 	names := map[string]bool{}
-	var key series
-	var tenants byTenant
-	for key, tenants = range t.calls {
-		if name := key.name(d); name != &key.Tenant {
-			names[*name] = true
-			continue
-		}
-		for tenant := range tenants {
-			names[tenant] = true
-		}
+	for _, g := range t.calls.groups {
+		names[*g.name(d)] = true
 	}
 	return len(names) > d.Cap
-}
-
-// rows yields each series with each of its tenants. The series is valid until the next.
-func (t *tally) rows(yield func(*series, *counts) bool) {
-	var row series
-	for key, tenants := range t.calls {
-		for tenant, n := range tenants {
-			row = key
-			if row.Tenant = tenant; !yield(&row, n) {
-				return
-			}
-		}
-	}
 }
 
 // capNames folds the names beyond each limit into Other. Junk never succeeds, so
@@ -69,9 +57,9 @@ func (r *round) capNames(ctx context.Context, b bucket, t *tally) error {
 		}
 		const succeeded = 1 << 62
 		rank := map[string]uint64{}
-		for key, n := range t.rows {
+		for key, n := range t.calls.all {
 			name := *key.name(d)
-			if rank[name] += n.seen; key.category == classify.OK {
+			if rank[name] += uint64(n.seen); key.category == classify.OK {
 				rank[name] |= succeeded
 			}
 		}
@@ -104,8 +92,8 @@ func provenNames(d dimension, first, last bucket) string {
 }
 
 func (t *tally) fold(d dimension, kept map[string]uint64) {
-	folded := newTally()
-	for key, n := range t.rows {
+	var folded callCounts
+	for key, n := range t.calls.all {
 		if name := key.name(d); kept[*name] == 0 {
 			*name = Other
 			if d.Name == observation.Source.Name {
@@ -114,9 +102,9 @@ func (t *tally) fold(d dimension, kept map[string]uint64) {
 		}
 		tenant := key.Tenant
 		key.Tenant = ""
-		folded.countsOf(*key).of(tenant).merge(n)
+		folded.of(folded.groupOf(*key), tenant).merge(n)
 	}
-	t.calls = folded.calls
+	t.calls = folded
 }
 
 // foldSource takes the source's name out of the other columns that hold it. The calls then stay unproven.

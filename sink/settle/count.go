@@ -4,13 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/mcp-faultline/faultline/internal/correction"
 	"github.com/mcp-faultline/faultline/internal/erasure"
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink/calls"
 )
 
-func (p *pass) tallyTrace(ctx context.Context, trace []observation.Observation) error {
+func (p *pass) tallyTrace(trace []observation.Observation) error {
 	crosses := slices.ContainsFunc(trace, func(o observation.Observation) bool { return o.Bucket() != trace[0].Bucket() })
 	var ours []stretch
 	for i := range trace {
@@ -30,7 +29,7 @@ func (p *pass) tallyTrace(ctx context.Context, trace []observation.Observation) 
 			p.noteTies(c, ours)
 		}
 		if !p.holdIfLogged(c) {
-			if err := p.count(ctx, c); err != nil {
+			if err := p.count(c); err != nil {
 				return err
 			}
 		}
@@ -39,7 +38,7 @@ func (p *pass) tallyTrace(ctx context.Context, trace []observation.Observation) 
 }
 
 // count adds a call to its bucket, if that is one of ours.
-func (p *pass) count(ctx context.Context, c *calls.Call) error {
+func (p *pass) count(c *calls.Call) error {
 	t := p.own[c.Root.Bucket()]
 	if t == nil || slices.ContainsFunc(c.Members, erasure.IsStub) || slices.ContainsFunc(c.Hops, erasure.IsStub) {
 		return nil
@@ -47,21 +46,16 @@ func (p *pass) count(ctx context.Context, c *calls.Call) error {
 	if t.attempts.Add(c); p.replaying {
 		return nil
 	}
-	// A correction comes after the choice among witnesses, which it must not change: that would change the problem.
-	var correctedBy correction.Author
-	if c.Cause != nil && c.Counted {
-		cause := *c.Cause
-		c.Cause, correctedBy = &cause, p.book.Apply(c.Server, &cause.Verdict)
-	}
-	t.add(c)
 	if c.Cause == nil || !c.Counted {
+		t.add(c)
 		return nil
 	}
-	p.failed = append(p.failed, newFailureRow(c, correctedBy))
-	if len(p.failed) < failureBatch {
-		return nil
-	}
-	return p.flushFailures(ctx)
+	// A correction comes after the choice among witnesses, which it must not change: that would change the problem.
+	p.corrected = *c.Cause // Another call may share it.
+	c.Cause = &p.corrected
+	correctedBy := p.book.Apply(c.Server, &c.Cause.Verdict)
+	t.add(c)
+	return p.failed.add(c, correctedBy)
 }
 
 // followCorrections reads the rules and corrections after the round has its version, so a higher version has seen no fewer.

@@ -51,7 +51,7 @@ func Forget(ctx context.Context, store *sink.Store, orders []erasure.Order, agai
 			return nil, err
 		}
 		err := p.eachTrace(ctx, fmt.Sprintf("WHERE bucket IN %s AND trace %s (SELECT trace FROM observations WHERE toStartOfHour(bucket) = %d AND %s) ORDER BY trace",
-			sink.List(around), store.In(), hour, condition), nil, func(trace []observation.Observation, _ int) error {
+			sink.List(around), store.In(), hour, condition), func(trace []observation.Observation) error {
 			doomed := map[identity]bool{}
 			for _, c := range p.assembler.Assemble(trace) {
 				if slices.ContainsFunc(c.Members, wanted) {

@@ -9,13 +9,14 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/ClickHouse/clickhouse-go/v2"
-	"github.com/ClickHouse/clickhouse-go/v2/ext"
+	"github.com/ClickHouse/ch-go"
+	"github.com/ClickHouse/ch-go/proto"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/calls"
+	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
 // A pass reads some buckets trace by trace and tallies the calls that start in them.
@@ -27,9 +28,9 @@ type pass struct {
 	assembler  calls.Assembler
 	strays     calls.Strays
 	log        accessLog
-	// failed holds the failure rows that are not yet written.
-	failed []failureRow
-	ties   map[tie]uint64
+	failed     failureWriter
+	corrected  calls.Cause
+	ties       map[tie]uint64
 	// longest is the size of the largest evidence among the buckets.
 	longest uint64
 }
@@ -84,7 +85,12 @@ func (r *round) newPass() *pass {
 
 // run reads the table in its own order, by bucket and then trace. Sorting it by trace
 // costs six times as much, so that is done only for the traces that cross buckets.
-func (p *pass) run(ctx context.Context, buckets []bucket) error {
+func (p *pass) run(ctx context.Context, buckets []bucket) (err error) {
+	p.failed = failureWriter{insert: p.store.BeginInsert(ctx, "failure_versions"), version: p.version}
+	defer func() {
+		err = cmp.Or(err, p.failed.insert.Close())
+		p.failures.Add(int64(p.failed.written))
+	}()
 	for _, b := range buckets {
 		p.own[b] = p.tallies[b]
 	}
@@ -100,26 +106,27 @@ func (p *pass) run(ctx context.Context, buckets []bucket) error {
 		return err
 	}
 	if len(crossing) > 0 {
-		table, err := ext.NewTable("crossing", ext.Column("trace", "UInt64"))
-		for trace := range crossing {
-			err = cmp.Or(err, table.Append(trace))
-		}
-		if err == nil {
-			err = p.readTraces(clickhouse.Context(ctx, clickhouse.WithExternalTable(table)),
-				"WHERE bucket IN "+sink.List(reached)+" AND trace "+p.store.In()+" crossing ORDER BY trace", nil)
-		}
+		listed := proto.ColUInt64(slices.Collect(maps.Keys(crossing)))
+		err := p.eachTrace(ctx, "WHERE bucket IN "+sink.List(reached)+" AND trace "+p.store.In()+" crossing ORDER BY trace", p.tallyTrace,
+			ch.ExternalTable{Name: "crossing", Data: proto.Input{{Name: "trace", Data: listed}}})
 		if err != nil {
 			return err
 		}
 	}
 	// A trace that has begun to cross only now has a mark to come.
-	if err := p.readTraces(ctx, "WHERE bucket IN "+sink.List(buckets)+" ORDER BY bucket, trace", crossing); err != nil {
+	err = p.eachTrace(ctx, "WHERE bucket IN "+sink.List(buckets)+" ORDER BY bucket, trace", func(trace []observation.Observation) error {
+		if crossing[trace[0].Trace] {
+			return nil
+		}
+		return p.tallyTrace(trace)
+	})
+	if err != nil {
 		return err
 	}
-	if err := p.countLogged(ctx); err != nil {
+	if err := p.countLogged(); err != nil {
 		return err
 	}
-	return p.flushFailures(ctx)
+	return p.failed.flush()
 }
 
 // labelsID stands for an observation's labels while it is sorted and sent, which
@@ -144,52 +151,53 @@ func (p *pass) readLabels(ctx context.Context, buckets, own []bucket) error {
 		})
 }
 
-// readTraces tallies every run of observations with one trace, except those of skip.
-func (p *pass) readTraces(ctx context.Context, clauses string, skip map[uint64]bool) error {
-	unwritten := 0
-	return p.eachTrace(ctx, clauses, skip, func(trace []observation.Observation, bytes int) error {
-		err := p.tallyTrace(ctx, trace)
-		if unwritten += bytes; err != nil || unwritten < unwrittenBytes {
-			return err
-		}
-		unwritten = 0
-		return p.flushFailures(ctx)
-	})
-}
-
-// eachTrace passes on each run of observations with one trace, and the size of its evidence.
-func (p *pass) eachTrace(ctx context.Context, clauses string, skip map[uint64]bool, each func(trace []observation.Observation, bytes int) error) error {
+// eachTrace passes on each run of observations with one trace.
+func (p *pass) eachTrace(ctx context.Context, clauses string, each func([]observation.Observation) error, tables ...ch.ExternalTable) error {
 	var (
-		bytes         int
-		trace         []observation.Observation
-		o             observation.Observation
-		start, offset uint32
-		duration, id  uint64
+		buckets, offsets, arguments                     proto.ColUInt32
+		traces, spans, origins, parents, durations, ids proto.ColUInt64
+		tenants, callers, failures                      proto.ColStr
+		trace                                           []observation.Observation
+		bytes                                           int
 	)
-	err := p.store.Each(ctx,
+	err := p.store.EachBlock(ctx,
 		"SELECT toUInt32(bucket), trace, span, origin, parent, offset, duration, arguments, "+labelsID+", tenant, caller, failure FROM observations "+clauses+
-			fmt.Sprint(" SETTINGS query_plan_execute_functions_after_sorting = 0, max_block_size = ", min(blockBytes/(p.longest+1)+1, 8192)),
-		[]any{&start, &o.Trace, &o.Span, &o.Origin, &o.Parent, &offset, &duration, &o.Arguments, &id, &o.Tenant, &o.Caller, &o.Failure},
-		func() error {
-			if len(trace) > 0 && trace[0].Trace != o.Trace {
-				if err := each(trace, bytes); err != nil {
-					return err
+			fmt.Sprint(" SETTINGS query_plan_execute_functions_after_sorting = 0, max_block_size = ", min(blockBytes/(p.longest+1)+1, columnar.BlockRows)),
+		[]proto.ColResult{&buckets, &traces, &spans, &origins, &parents, &offsets, &durations, &arguments, &ids, &tenants, &callers, &failures},
+		func() (err error) {
+			defer recovering(&err)
+			// Names are cut from one copy of the block. Evidence is large and may be held for long, so each has its own.
+			tenant, caller := textsOf(tenants), textsOf(callers)
+			for i, id := range traces {
+				if len(trace) > 0 && trace[0].Trace != id {
+					if err := each(trace); err != nil {
+						return err
+					}
+					trace, bytes = trace[:0], 0
 				}
-				clear(trace)
-				trace, bytes = trace[:0], 0
-			}
-			o.Start, o.Duration = int64(start)*1e6+int64(offset), int64(duration)+observation.NoDuration
-			// Unknown labels came after the round began, and so will a mark.
-			if o.Labels = p.labelsByID[id]; o.Labels != nil && !skip[o.Trace] {
-				trace, bytes = append(trace, o), bytes+len(o.Failure)
-			}
-			if bytes > traceBytes {
-				return fmt.Errorf("the errors of one trace are larger than the limit of %d MiB", traceBytes>>20)
+				// Unknown labels came after the round began, and so will a mark.
+				labels := p.labelsByID[ids[i]]
+				if labels == nil {
+					continue
+				}
+				trace = append(trace, observation.Observation{
+					Trace: id, Span: spans[i], Parent: parents[i], Origin: origins[i],
+					Start: int64(buckets[i])*1e6 + int64(offsets[i]), Duration: int64(durations[i]) + observation.NoDuration,
+					Arguments: arguments[i], Labels: labels, Tenant: tenant(i), Caller: caller(i), Failure: failures.Row(i),
+				})
+				if bytes += len(failures.RowBytes(i)); bytes > traceBytes {
+					return fmt.Errorf("the errors of one trace are larger than the limit of %d MiB", traceBytes>>20)
+				}
 			}
 			return nil
-		})
+		}, tables...)
 	if err != nil || len(trace) == 0 {
 		return err
 	}
-	return each(trace, bytes)
+	return each(trace)
+}
+
+func textsOf(column proto.ColStr) func(row int) string {
+	all := string(column.Buf)
+	return func(row int) string { return all[column.Pos[row].Start:column.Pos[row].End] }
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ClickHouse/ch-go/proto"
+
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/calls"
 )
@@ -92,32 +94,35 @@ func (r *round) relatives(ctx context.Context, buckets []bucket) ([]bucket, erro
 }
 
 // crossingTraces returns the buckets' traces that are in more than one bucket, and the buckets that those are in.
-func (r *round) crossingTraces(ctx context.Context, buckets []bucket) (traces map[uint64]bool, reached []bucket, err error) {
+// Having ClickHouse group by trace costs three times as much as reading the two columns.
+func (r *round) crossingTraces(ctx context.Context, buckets []bucket) (crossing map[uint64]bool, reached []bucket, err error) {
 	relatives, err := r.relatives(ctx, buckets)
 	if err != nil || len(buckets)+len(relatives) == 1 {
 		return nil, nil, err
 	}
-	rows := "SELECT trace, bucket FROM observations WHERE bucket IN " + sink.List(buckets)
-	if len(relatives) > 0 {
-		rows += fmt.Sprintf(" UNION ALL SELECT trace, bucket FROM observations WHERE bucket IN %s AND trace %s (SELECT trace FROM observations WHERE bucket IN %s)",
-			sink.List(relatives), r.store.In(), sink.List(buckets))
+	var rows uint64
+	for _, b := range buckets {
+		rows += r.extents[b].Cost
 	}
-	traces = map[uint64]bool{}
-	ranges := map[[2]bucket]bool{}
-	var trace uint64
-	var span [2]bucket
-	err = r.store.Each(ctx, "SELECT trace, toUInt32(min(bucket)) AS first, toUInt32(max(bucket)) AS last FROM ("+rows+") GROUP BY trace HAVING first != last",
-		[]any{&trace, (*uint32)(&span[0]), (*uint32)(&span[1])}, func() error {
-			traces[trace], ranges[span] = true, true
+	first, shared := make(map[uint64]bucket, rows/2), map[bucket]bool{}
+	crossing = map[uint64]bool{}
+	read := func(among []bucket, ours bool) error {
+		var traces proto.ColUInt64
+		var starts proto.ColUInt32
+		return r.store.EachBlock(ctx, "SELECT trace, toUInt32(bucket) FROM observations WHERE bucket IN "+sink.List(among), []proto.ColResult{&traces, &starts}, func() error {
+			for i, trace := range traces {
+				b := bucket(starts[i])
+				if earlier, known := first[trace]; known && earlier != b {
+					crossing[trace], shared[earlier], shared[b] = true, true, true
+				} else if !known && ours {
+					first[trace] = b
+				}
+			}
 			return nil
 		})
-	reached = slices.DeleteFunc(slices.Concat(buckets, relatives), func(b bucket) bool {
-		for span := range ranges {
-			if span[0] <= b && b <= span[1] {
-				return false
-			}
-		}
-		return true
-	})
-	return traces, reached, err
+	}
+	if err = read(buckets, true); err == nil && len(relatives) > 0 {
+		err = read(relatives, false)
+	}
+	return crossing, slices.Collect(maps.Keys(shared)), err
 }

@@ -36,7 +36,7 @@ func (p *pass) findStrays(ctx context.Context, buckets []bucket) error {
 	}
 	// Whatever starts near the border of two buckets may change which calls pair in either.
 	borders := map[tie]uint64{}
-	err := p.eachTrace(ctx, among(append(taps, callers...))+" ORDER BY trace", nil, func(trace []observation.Observation, _ int) error {
+	err := p.eachTrace(ctx, among(append(taps, callers...))+" ORDER BY trace", func(trace []observation.Observation) error {
 		for i := range trace {
 			o := &trace[i]
 			for _, start := range [...]int64{max(0, o.Start-calls.StrayLag), o.Start + calls.StrayLag} {

@@ -1,7 +1,6 @@
 package settle
 
 import (
-	"math"
 	"slices"
 
 	"github.com/mcp-faultline/faultline/classify"
@@ -15,79 +14,27 @@ import (
 type tally struct {
 	sink.Extent
 	attempts outcomes.Successes
-	calls    map[series]byTenant
+	calls    callCounts
 	sources  map[sourceKey]*sourceCounts
-	// successes is a shortcut past the maps above, whose keys are slow to hash. What
-	// a successful call adds to follows from the labels of its hops.
-	successes map[path]*rows
+	// known is a shortcut past the maps of series and sources, whose keys are slow to
+	// hash. What a call adds to follows from the labels of its hops, and from its ending.
+	known map[path]*rows
 }
 
 // A path is the labels of a call's hops, if there are few enough.
-type path [4]*observation.Labels
+type path struct {
+	hops            [4]*observation.Labels
+	failed, counted bool
+}
 
-// rows are what a call adds to: its series if it is counted, and for each hop its source, unless an earlier hop has that.
+// rows are what a path's calls add to: a series for each ending, and for each hop its source, unless an earlier hop has that.
 type rows struct {
-	calls byTenant
-	// latest is what calls has for the tenant of the latest call. Without tenants, that saves every look-up.
-	latest  *counts
-	tenant  string
+	groups  []*group
 	sources []*sourceCounts
 }
 
 func newTally() *tally {
-	return &tally{calls: map[series]byTenant{}, sources: map[sourceKey]*sourceCounts{}, successes: map[path]*rows{}}
-}
-
-// A series is one combination of dimensions and outcome. In a tally it lacks the tenant.
-type series struct {
-	source, emitter, eventSource, awaits string
-	observation.Names
-	category    classify.Category
-	disposition classify.Disposition
-	owner       classify.Owner
-	basis       classify.Basis
-	status      uint16
-	sure, blind bool
-}
-
-// byTenant holds a series' counts. Tenants are the most numerous names by far, and so they share its long key.
-type byTenant map[string]*counts
-
-func (b byTenant) of(tenant string) *counts {
-	n := b[tenant]
-	if n == nil {
-		n = &counts{}
-		b[tenant] = n
-	}
-	return n
-}
-
-type counts struct {
-	calls, rated float64
-	seen         uint64
-	// A sparse histogram, in order of bin.
-	latencyBins  []uint8
-	latencyCalls []float32
-}
-
-func (c *counts) addLatency(bin uint8, weight float32) {
-	at, found := slices.BinarySearch(c.latencyBins, bin)
-	if !found {
-		c.latencyBins, c.latencyCalls = slices.Insert(c.latencyBins, at, bin), slices.Insert(c.latencyCalls, at, 0)
-	}
-	c.latencyCalls[at] += weight
-}
-
-func (c *counts) merge(other *counts) {
-	c.calls, c.rated, c.seen = c.calls+other.calls, c.rated+other.rated, c.seen+other.seen
-	for i, bin := range other.latencyBins {
-		c.addLatency(bin, other.latencyCalls[i])
-	}
-}
-
-// latencyBin has four bins for each doubling from 1/16 ms, so a bin's middle is within 9%.
-func latencyBin(micros int64) uint8 {
-	return uint8(min(255, 4*math.Log2(max(1, float64(micros)*16/1000))))
+	return &tally{sources: map[sourceKey]*sourceCounts{}, known: map[path]*rows{}}
 }
 
 type sourceKey struct {
@@ -120,13 +67,14 @@ func (t *tally) add(c *calls.Call) {
 	if !c.Counted {
 		return
 	}
-	if to.calls == nil {
-		to.calls = t.countsOf(seriesOf(c))
+	ended := endingOf(c)
+	at := slices.IndexFunc(to.groups, func(g *group) bool { return g.ending == ended })
+	if at < 0 {
+		before := len(t.calls.groups)
+		at, to.groups = len(to.groups), append(to.groups, t.calls.groupOf(seriesOf(c)))
+		t.Cost += uint64(len(t.calls.groups)-before) * sink.SeriesCost
 	}
-	if to.latest == nil || to.tenant != c.Tenant {
-		to.latest, to.tenant = to.calls.of(c.Tenant), c.Tenant
-	}
-	n := to.latest
+	n := t.calls.of(to.groups[at], c.Tenant)
 	n.calls, n.rated, n.seen = n.calls+c.Weight, n.rated+c.RatedWeight, n.seen+1
 	if c.Root.Duration != observation.NoDuration {
 		n.addLatency(latencyBin(c.Root.Duration), float32(c.Weight))
@@ -141,13 +89,13 @@ func (t *tally) addUnread(o *observation.Observation) {
 }
 
 func (t *tally) rowsFor(c *calls.Call) *rows {
-	var hops path
-	plain := c.Cause == nil && !c.Absorbed && len(c.Hops) <= len(hops)
+	taken := path{failed: c.Cause != nil, counted: c.Counted}
+	plain := !c.Absorbed && len(c.Hops) <= len(taken.hops)
 	if plain {
 		for i, hop := range c.Hops {
-			hops[i] = hop.Labels
+			taken.hops[i] = hop.Labels
 		}
-		if known := t.successes[hops]; known != nil {
+		if known := t.known[taken]; known != nil {
 			return known
 		}
 	}
@@ -164,31 +112,9 @@ func (t *tally) rowsFor(c *calls.Call) *rows {
 		}
 	}
 	if plain {
-		t.successes[hops] = to
+		t.known[taken] = to
 	}
 	return to
-}
-
-func seriesOf(c *calls.Call) series {
-	key := series{
-		source: c.Reporter.Labels.Source, emitter: c.Reporter.Labels.Emitter, eventSource: c.EventSource, Names: c.Names,
-		category: classify.OK, disposition: classify.DispositionOK, blind: c.Blind, awaits: c.Awaits(),
-	}
-	if v := c.Cause; v != nil {
-		key.category, key.disposition, key.owner, key.basis, key.status = v.Category, v.Disposition, v.Owner, v.Basis, uint16(v.Status)
-		key.sure = v.Sure()
-	}
-	key.Tenant = ""
-	return key
-}
-
-func (t *tally) countsOf(key series) byTenant {
-	n := t.calls[key]
-	if n == nil {
-		n = byTenant{}
-		t.calls[key], t.Cost = n, t.Cost+sink.SeriesCost
-	}
-	return n
 }
 
 func sourceKeyOf(l *observation.Labels) sourceKey {

@@ -1,0 +1,108 @@
+package columnar
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/ClickHouse/ch-go"
+	"github.com/ClickHouse/ch-go/proto"
+	"github.com/ClickHouse/clickhouse-go/v2"
+)
+
+// BlockRows go to ClickHouse at a time, which joins them into one part.
+const BlockRows = 8192
+
+// An Insert takes rows bit by bit, so that they need not all be in memory. It is not safe for concurrent use.
+type Insert struct {
+	start   func(columns []Column)
+	started bool
+	blocks  chan block
+	// sent says that a block's rows are no longer needed.
+	sent chan struct{}
+	done chan struct{}
+	err  error
+}
+
+type block struct {
+	columns  []Column
+	from, to int
+}
+
+// Insert begins an insert, which must be closed. If ctx ends first, any of its rows may be stored.
+func (p *Pool) Insert(ctx context.Context, table string, settings clickhouse.Settings) *Insert {
+	in := &Insert{blocks: make(chan block), sent: make(chan struct{}, 1), done: make(chan struct{})}
+	in.start = func(columns []Column) {
+		defer close(in.done)
+		if err := p.do(ctx, in.query(table, settings, columns)); err != nil {
+			in.err = fmt.Errorf("inserting into %s: %w", table, err)
+		}
+	}
+	return in
+}
+
+// A header learns a column's type from ClickHouse, and has no rows.
+type header struct {
+	proto.ColStr
+	kind proto.ColumnType
+}
+
+func (h *header) Infer(kind proto.ColumnType) error {
+	h.kind = kind
+	return nil
+}
+
+func (in *Insert) query(table string, settings clickhouse.Settings, columns []Column) ch.Query {
+	names, headers, input := make([]string, len(columns)), make([]header, len(columns)), make(proto.Input, len(columns))
+	for i, c := range columns {
+		names[i], input[i] = c.name, proto.InputColumn{Name: c.name, Data: &headers[i]}
+	}
+	next := func(ctx context.Context) error {
+		var b block
+		select {
+		case b = <-in.blocks:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if b.columns == nil {
+			input[0].Data = proto.ColStr{}
+			return io.EOF
+		}
+		defer func() { in.sent <- struct{}{} }()
+		for i, c := range b.columns {
+			if input[i].Data = c.fill(input[i].Data, headers[i].kind, b.from, b.to); input[i].Data.Type().Conflicts(headers[i].kind) {
+				return fmt.Errorf("the column %s is of type %s, and not %s", c.name, headers[i].kind, input[i].Data.Type())
+			}
+		}
+		return nil
+	}
+	return ch.Query{Body: "INSERT INTO " + table + " (" + strings.Join(names, ", ") + ") VALUES", Settings: settingsOf(settings), Input: input, OnInput: next}
+}
+
+// Add sends rows. Each call must have the same columns, in the same order.
+func (in *Insert) Add(rows int, columns ...Column) error {
+	for from := 0; from < rows; from += BlockRows {
+		if !in.started {
+			in.started = true
+			go in.start(columns)
+		}
+		select {
+		case in.blocks <- block{columns, from, min(rows, from+BlockRows)}:
+			<-in.sent
+		case <-in.done:
+			return in.err
+		}
+	}
+	return nil
+}
+
+// Close returns nil once all the rows are on disk.
+func (in *Insert) Close() error {
+	if !in.started {
+		return nil
+	}
+	close(in.blocks)
+	<-in.done
+	return in.err
+}
