@@ -39,6 +39,7 @@ type batch struct {
 	refused        map[string]int
 	encoder        observation.Encoder
 	labels         map[string]*observation.Labels
+	people         map[string]string
 	reader         *emitter.Reader
 	report         emitter.Report
 	unread         map[string]int
@@ -50,12 +51,13 @@ type batch struct {
 func (r *Receiver) newBatch(sender string, now time.Time) *batch {
 	b, ok := r.batches.Get().(*batch)
 	if !ok {
-		b = &batch{Receiver: r, refused: map[string]int{}, labels: map[string]*observation.Labels{}, unread: map[string]int{}}
+		b = &batch{Receiver: r, refused: map[string]int{}, labels: map[string]*observation.Labels{}, people: map[string]string{}, unread: map[string]int{}}
 		b.reader = emitter.NewReader(&r.Config.Config)
 	}
 	if policy := r.policy.Load(); policy != b.Policy {
 		b.Policy = policy
 		clear(b.labels) // They hold pseudonyms.
+		clear(b.people)
 	}
 	b.encoder.Chunks()
 	b.contents, b.stubs = queue.Contents{}, erasure.Stubs{}
@@ -169,10 +171,10 @@ func (b *batch) encode(o *observation.Observation, r *emitter.Report, traceID []
 	}
 	// The encoder copies what these point to before it is reused.
 	if o.Tenant = r.Tenant; o.Tenant != "" {
-		o.Tenant = b.cleanName(o.Tenant)
+		o.Tenant = b.usualName(o.Tenant)
 	}
 	if r.User != "" {
-		o.Caller = b.cleanName(r.User)
+		o.Caller = b.usualName(r.User)
 	} else if r.Session != "" {
 		// A session id is a credential of sorts, and only its identity is needed.
 		var sum [8]byte

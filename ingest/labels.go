@@ -23,8 +23,8 @@ const MaxNameBytes = 128
 // MaxWeight is the most calls that one span may stand for.
 const MaxWeight = 100_000
 
-// maxCachedLabels bounds a batch's cache.
-const maxCachedLabels = 4096
+// maxCached bounds each of a batch's caches.
+const maxCached = 4096
 
 // labelsFor returns the redacted, bounded labels of a report. Each combination is worked out once.
 func (b *batch) labelsFor(r *emitter.Report, signal observation.Signal, traceState string) *observation.Labels {
@@ -65,7 +65,7 @@ func (b *batch) labelsFor(r *emitter.Report, signal observation.Signal, traceSta
 	}
 	sources := b.Config.Sources
 	configure(l, cmp.Or(sources[l.Source], sources[b.sender], sources[service]), weight)
-	if len(b.labels) >= maxCachedLabels {
+	if len(b.labels) >= maxCached {
 		clear(b.labels)
 	}
 	if len(key) <= 16*MaxNameBytes {
@@ -109,6 +109,24 @@ func statedWeight(traceState string) float64 {
 		}
 	}
 	return 0
+}
+
+// usualName is cleanName for tenants and users, who call again and again.
+func (b *batch) usualName(name string) string {
+	clean, known := b.people[name]
+	if known {
+		return clean
+	}
+	if len(name) > MaxNameBytes {
+		return b.cleanName(name)
+	}
+	if len(b.people) >= maxCached {
+		clear(b.people)
+	}
+	name = strings.Clone(name)
+	clean = b.cleanName(name)
+	b.people[name] = clean
+	return clean
 }
 
 // cleanName returns a name without secrets or control characters. One that is cut

@@ -43,8 +43,9 @@ type Reader struct {
 	keys   map[string]*key
 	recent [256]*key
 	senses map[string]sense
-	// candidates holds what is left to check of the profiles, for records of one layout.
-	candidates map[layout][]candidate
+
+	shortlists map[layout]shortlist
+	latest     shortlist
 
 	// fields holds the resource's, from own the record's, and from ownEnd what was made of those.
 	fields []field
@@ -80,7 +81,7 @@ type reading struct {
 func NewReader(c *Config) *Reader {
 	r := &Reader{
 		slotOf: map[string]int{}, parents: map[string]bool{}, keys: map[string]*key{}, senses: map[string]sense{},
-		candidates: map[layout][]candidate{}, fields: []field{{key: noKey}}, own: 1,
+		shortlists: map[layout]shortlist{}, fields: []field{{key: noKey}}, own: 1,
 	}
 	profiles := c.profiles()
 	for i := range profiles {

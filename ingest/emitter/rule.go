@@ -79,6 +79,8 @@ type condition struct {
 	patterns []pattern
 	// ifAbsent is whether it holds where the key has no value.
 	ifAbsent bool
+	// starts has the bytes with which a value that fits can start. That turns away most that do not.
+	starts *[256]bool
 }
 
 // A take gives a meaning a fixed value, or else the first of its sources.
@@ -104,9 +106,13 @@ func (r *Reader) compile(from *Rule) rule {
 	for _, conditions := range from.Match {
 		var all []condition
 		for name, patterns := range conditions {
-			one := condition{slot: r.slotFor(name), ifAbsent: slices.Contains(patterns, "")}
+			one := condition{slot: r.slotFor(name), ifAbsent: slices.Contains(patterns, ""), starts: new([256]bool)}
 			for _, text := range patterns {
-				one.patterns = append(one.patterns, newPattern(text))
+				p := newPattern(text)
+				one.patterns = append(one.patterns, p)
+				for first := range one.starts {
+					one.starts[first] = one.starts[first] || p.parts[0] == "" || p.parts[0][0] == byte(first)
+				}
 			}
 			all = append(all, one)
 		}
@@ -159,6 +165,12 @@ type layout struct {
 	present uint64
 }
 
+// A shortlist is what is left to check of the profiles, for records of one layout.
+type shortlist struct {
+	layout     layout
+	candidates []candidate
+}
+
 type candidate struct {
 	profile    *profile
 	conditions []condition
@@ -166,32 +178,40 @@ type candidate struct {
 
 // findProfile returns the first that matches, or nil.
 func (r *Reader) findProfile() *profile {
-	l := layout{r.record.Scope, r.record.Kind, r.present}
-	candidates, known := r.candidates[l]
-	if !known {
-		ruledOut := func(c condition) bool {
-			return (c.slot == scopeSlot || c.slot == kindSlot || c.slot >= firstKeySlot && r.slots[c.slot] == 0) && !r.holds(&c)
-		}
-		for i := range r.profiles {
-			for _, all := range r.profiles[i].match {
-				if !slices.ContainsFunc(all, ruledOut) {
-					candidates = append(candidates, candidate{&r.profiles[i], all})
-				}
-			}
-		}
-		if len(r.candidates) >= maxRemembered {
-			clear(r.candidates)
-		}
-		if l.scope = strings.Clone(l.scope); len(l.scope) <= maxKeyBytes {
-			r.candidates[l] = candidates
-		}
+	if l := (layout{r.record.Scope, r.record.Kind, r.present}); l != r.latest.layout || r.latest.candidates == nil {
+		r.latest = r.shortlistFor(l)
 	}
-	for _, c := range candidates {
+	for _, c := range r.latest.candidates {
 		if r.allHold(c.conditions) {
 			return c.profile
 		}
 	}
 	return nil
+}
+
+func (r *Reader) shortlistFor(l layout) shortlist {
+	list, known := r.shortlists[l]
+	if known {
+		return list
+	}
+	ruledOut := func(c condition) bool {
+		return (c.slot == scopeSlot || c.slot == kindSlot || c.slot >= firstKeySlot && r.slots[c.slot] == 0) && !r.holds(&c)
+	}
+	for i := range r.profiles {
+		for _, all := range r.profiles[i].match {
+			if !slices.ContainsFunc(all, ruledOut) {
+				list.candidates = append(list.candidates, candidate{&r.profiles[i], all})
+			}
+		}
+	}
+	if len(r.shortlists) >= maxRemembered {
+		clear(r.shortlists)
+	}
+	l.scope = strings.Clone(l.scope)
+	if list.layout = l; len(l.scope) <= maxKeyBytes {
+		r.shortlists[l] = list
+	}
+	return list
 }
 
 // fill gives a slot its field.
@@ -217,6 +237,9 @@ func (r *Reader) holds(c *condition) bool {
 		return c.ifAbsent
 	}
 	value := r.fields[r.slots[c.slot]].value
+	if value != "" && !c.starts[value[0]] {
+		return false
+	}
 	for i := range c.patterns {
 		if _, ok := c.patterns[i].fit(value); ok {
 			return true
