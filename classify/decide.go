@@ -44,7 +44,7 @@ type mark struct {
 // A trial is the working memory for one failure.
 type trial struct {
 	facts
-	text    phrase.Text
+	reader  reader
 	marks   []mark  // by rule
 	marked  []int32 // the rules whose marks are not zero
 	matched []int32 // the rules whose every condition holds, in the order written
@@ -54,6 +54,9 @@ type trial struct {
 	words    int      // how many words of those say anything
 	model.Case
 	answers memo.Table[model.Answer]
+
+	recentMessages memo.Recent
+	templates      memo.Table[string]
 
 	vendor   string // the last that was asked about
 	isVendor bool
@@ -106,20 +109,11 @@ func (t *trial) mark(rule int32) *mark {
 
 func (c *Classifier) readPassage(t *trial, index int, tool string) {
 	p := &t.passages[index]
-	if p.role.isCode() {
-		c.phrases.ReadCode(&t.text, p.text)
-	} else {
-		c.phrases.Read(&t.text, p.text, tool)
-	}
+	read := c.read(&t.reader, p, tool)
 	var status phrase.Token
-	matches := c.phrases.Find(&t.text)
-	if kept, found := withoutDenials(p.text, t.text.Tokens, matches); found && !p.role.isCode() {
-		c.phrases.Read(&t.text, kept, tool)
-		matches = c.phrases.Find(&t.text)
-	}
-	object := objectOfAttempt(p.text, t.text.Tokens, matches)
-	for _, match := range matches {
-		tokens := t.text.Tokens[match.Start:match.End]
+	object := objectOfAttempt(p.text, read.tokens, read.matches)
+	for _, match := range read.matches {
+		tokens := read.tokens[match.Start:match.End]
 		switch rule := match.Label / partCount; {
 		case match.Label == labelStatus:
 			if i := slices.IndexFunc(tokens, phrase.Token.IsStatus); i >= 0 && isInner(tokens[i], status) && !isRejectedNumber(p.text[:tokens[i].Start]) {
@@ -150,7 +144,7 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 				found = tokens[1]
 			}
 			found.End = max(tokens[len(tokens)-1].End, found.End)
-			found.Advice = found.Advice || t.text.IsWithinName(match)
+			found.Advice = found.Advice || match.IsWithinName(read.tokens)
 			c.score(t, rule, index, found, p.role.isCode())
 		}
 	}
@@ -158,7 +152,7 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 		digits := p.text[status.Start:status.End]
 		t.noteStatus(int(digits[0]-'0')*100+int(digits[1]-'0')*10+int(digits[2]-'0'), p.place)
 	}
-	for _, identifier := range t.text.Identifiers {
+	for _, identifier := range read.identifiers {
 		code := p.text[identifier.Start:identifier.End]
 		if strings.HasPrefix(code, "-") { // as in "error -32602"
 			if n, _ := strconv.Atoi(code); isRPCCode(n) {
@@ -172,11 +166,10 @@ func (c *Classifier) readPassage(t *trial, index int, tool string) {
 	if p.role == roleMessage && (strings.Contains(p.text, "[retryable]") || strings.Contains(p.text, "(retryable)")) {
 		t.noteFlag(true, p.place)
 	}
-	p.vacuous = c.phrases.Covers(&t.text, c.vacuous)
+	p.vacuous = read.vacuous
 	// An aside may be what the caller sent, so the model does not see it.
 	if !p.vacuous && (p.role == roleMessage || p.role == roleCode) {
-		c.phrases.NoteMeanings(&t.text)
-		t.features, t.words = append(t.features, t.text.Features...), t.words+t.text.Words
+		t.features, t.words = append(t.features, read.features...), t.words+read.words
 	}
 }
 

@@ -3,6 +3,7 @@ package classify
 import (
 	"cmp"
 	_ "embed"
+	"encoding/binary"
 	"encoding/json"
 	"math"
 	"net/http"
@@ -38,13 +39,19 @@ const (
 // decide reads the evidence and gives v its category and confidence.
 // It returns the rule that won, or -1 if none matched or the model overruled it.
 func (c *Classifier) decide(v *Verdict, t *trial, e *Evidence) int32 {
-	winner := c.prepare(t, e)
+	winner := c.weigh(t, e)
 	if winner >= 0 && c.rules[winner].isUsers() {
 		v.Category, v.Confidence = c.rules[winner].Category, 1
 		return winner
 	}
 	t.buffer = t.AppendKey(t.buffer[:0])
-	answer := t.answers.Get(t.buffer, func() model.Answer { return c.model.Decide(&t.Case) })
+	for _, id := range t.features {
+		t.buffer = binary.LittleEndian.AppendUint32(t.buffer, id)
+	}
+	answer := t.answers.Get(t.buffer, func() model.Answer {
+		t.addWording()
+		return c.model.Decide(&t.Case)
+	})
 	// Rounded down, so that the figure shown is on the same side of SureFrom, and never claims certainty.
 	v.Category, v.Confidence = taxonomy[answer.Class].category, min(math.Floor(float64(answer.Confidence)*100), 99)/100
 	if !v.Sure() {
@@ -57,10 +64,8 @@ func (c *Classifier) decide(v *Verdict, t *trial, e *Evidence) int32 {
 	return winner
 }
 
-// prepare matches the rules, sets t.Case from them and from the wording, and returns the best rule or -1.
-func (c *Classifier) prepare(t *trial, e *Evidence) int32 {
-	c.judge(t, e)
-	t.Case = model.Case{Wording: t.Wording[:0], Rules: t.Rules[:0], Words: t.words, Ruled: model.Unknown, Stated: t.stated() != ""}
+// addWording completes t.Case.
+func (t *trial) addWording() {
 	slices.Sort(t.features)
 	t.features = slices.Compact(t.features)
 	// Words that the model never saw dilute the rest, so that strange text gets no confident answer.
@@ -68,6 +73,12 @@ func (c *Classifier) prepare(t *trial, e *Evidence) int32 {
 	for _, id := range t.features {
 		t.Wording = append(t.Wording, linear.Feature{ID: id, Value: value})
 	}
+}
+
+// weigh matches the rules, sets t.Case from them, and returns the best rule or -1.
+func (c *Classifier) weigh(t *trial, e *Evidence) int32 {
+	c.judge(t, e)
+	t.Case = model.Case{Wording: t.Wording[:0], Rules: t.Rules[:0], Words: t.words, Ruled: model.Unknown, Stated: t.stated() != ""}
 	for _, i := range t.matched {
 		if r, score := &c.rules[i], t.marks[i].score; r.Category != "" {
 			t.Scores[r.class] = max(t.Scores[r.class], score*oddsPerPoint)
@@ -99,7 +110,8 @@ func (c *Classifier) Case(e Evidence) model.Case {
 	e = e.bounded()
 	t := c.trials.Get().(*trial)
 	defer c.trials.Put(t)
-	c.prepare(t, &e)
+	c.weigh(t, &e)
+	t.addWording()
 	known := t.Case
 	known.Wording, known.Rules = slices.Clone(t.Wording), slices.Clone(t.Rules)
 	// Sums round differently in another order, and the rules' order is only that of their files.

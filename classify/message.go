@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/mcp-faultline/faultline/classify/internal/phrase"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mcp-faultline/faultline/classify/internal/phrase"
 )
 
 // maxMessageParts bounds how many of an envelope's messages are joined into one.
@@ -18,19 +19,15 @@ const maxMessageParts = 4
 // None of them depends on the category or the rule that won, so a new rule leaves a problem its fingerprint.
 func (c *Classifier) describe(v *Verdict, t *trial) {
 	v.Message = t.message()
-	b := c.phrases.AppendMasked(t.buffer[:0], v.Message)
-	switch {
-	case len(b) > 0:
+	switch v.Template = c.template(t, v.Message); {
+	case v.Template != "":
 	case v.Status != 0:
-		b = strconv.AppendInt(append(b, "HTTP "...), int64(v.Status), 10)
+		v.Template = "HTTP " + strconv.Itoa(v.Status)
 	case v.RPCCode != nil:
-		b = strconv.AppendInt(append(b, "JSON-RPC "...), int64(*v.RPCCode), 10)
-	}
-	if v.Template = v.Message; string(b) != v.Message {
-		v.Template = head(string(b), MaxMessageBytes)
+		v.Template = "JSON-RPC " + strconv.Itoa(*v.RPCCode)
 	}
 	// The status is masked like any number, so it is hashed apart: a 402 is never a 429.
-	b = strconv.AppendInt(append(b[:len(v.Template)], 0), int64(v.Status), 10)
+	b := strconv.AppendInt(append(append(t.buffer[:0], v.Template...), 0), int64(v.Status), 10)
 	if v.Template == "" {
 		b = t.appendSignals(b, signalToolResult|signalHTML|signalInputRequired|signalPaymentAsked|signalScopeNamed|signalAddonNamed)
 	}
@@ -38,6 +35,19 @@ func (c *Classifier) describe(v *Verdict, t *trial) {
 	binary.BigEndian.PutUint64(sum[:], xxhash.Sum64(b))
 	t.buffer = hex.AppendEncode(b[:0], sum[:])
 	v.Fingerprint = string(t.buffer)
+}
+
+// template masks every number, so it is the same whatever the digits of the long ones.
+func (c *Classifier) template(t *trial, message string) string {
+	mask := func() string {
+		t.buffer = c.phrases.AppendMasked(t.buffer[:0], message)
+		return head(string(t.buffer), MaxMessageBytes)
+	}
+	key := c.phrases.AppendZeroed(t.reader.key[:0], message)
+	if t.reader.key = key; !t.recentMessages.Has(key) {
+		return mask()
+	}
+	return t.templates.Get(key, mask)
 }
 
 // appendSignals appends the names of those that hold, which are all that tells wordless failures apart.

@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/mcp-faultline/faultline/classify/internal/memo"
 )
 
@@ -15,9 +13,8 @@ import (
 type Repeats struct {
 	Classifier *Classifier
 
-	key []byte
-	// seen has the hashes of recent keys. Evidence that comes only once is not worth a place in verdicts.
-	seen [1024]uint64
+	key    []byte
+	recent memo.Recent
 	// verdicts has nil for those that depend on the time.
 	verdicts memo.Table[*Verdict]
 }
@@ -25,9 +22,7 @@ type Repeats struct {
 // Classify returns the verdict on one call.
 func (r *Repeats) Classify(e Evidence) Verdict {
 	r.key = e.appendKey(r.key[:0])
-	hash := xxhash.Sum64(r.key)
-	if seen := &r.seen[hash%uint64(len(r.seen))]; *seen != hash {
-		*seen = hash
+	if !r.recent.Has(r.key) {
 		return r.Classifier.Classify(e)
 	}
 	known := r.verdicts.Get(r.key, func() *Verdict {

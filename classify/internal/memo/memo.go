@@ -2,6 +2,8 @@
 // sentences with other ids and numbers in them, and once those are masked the work is the same.
 package memo
 
+import "github.com/cespare/xxhash/v2"
+
 // These bound a table to a few megabytes, whatever it is shown.
 const (
 	maxEntries  = 1024
@@ -26,4 +28,16 @@ func (t *Table[Result]) Get(key []byte, work func() Result) Result {
 		t.results[string(key)] = result
 	}
 	return result
+}
+
+// Recent tells the keys that come again. One that comes only once is not worth a place in a Table.
+type Recent [1024]uint64
+
+// Has reports whether the key was probably among the latest, and adds it.
+func (r *Recent) Has(key []byte) bool {
+	hash := xxhash.Sum64(key)
+	place := &r[hash%uint64(len(r))]
+	had := *place == hash
+	*place = hash
+	return had
 }

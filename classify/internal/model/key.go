@@ -24,5 +24,5 @@ func (c *Case) AppendKey(key []byte) []byte {
 			key = le.AppendUint32(append(key, byte(class), byte(one(c.Barred[class]))), math.Float32bits(score))
 		}
 	}
-	return key
+	return append(key, math.MaxUint8) // No class, so that the key ends whatever follows it.
 }

@@ -50,6 +50,7 @@ type Language struct {
 // A Matcher holds phrases. Once Finish is called, it is safe for concurrent use.
 type Matcher struct {
 	words    map[string]entry
+	numbers  map[string]bool // the first digits of the long numbers among them
 	tool     symbol
 	learning bool
 	ideas    map[string][]string
@@ -269,7 +270,10 @@ func (m *Matcher) appendWording(terms []symbol, wording string, text *Text) ([]s
 
 // Finish indexes each phrase under its rarest part. No phrase may be added afterwards.
 func (m *Matcher) Finish() {
-	m.learning = false
+	m.learning, m.numbers = false, map[string]bool{}
+	for word := range m.words {
+		m.noteNumbers(word)
+	}
 	m.triggers, m.triggered = make(bitset, len(m.members)/64+1), make([][]int32, len(m.members))
 	for set, members := range m.members {
 		for _, member := range members {

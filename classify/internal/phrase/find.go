@@ -27,31 +27,42 @@ func (b bitset) has(set int32) bool { return b[set>>6]&(1<<(set&63)) != 0 }
 
 func (b bitset) add(set int32) { b[set>>6] |= 1 << (set & 63) }
 
-// scan is what Find works with.
-type scan struct {
+// A finding is what Find found in a text. It is shared, and never changed.
+type finding struct {
 	hits     []hit
 	firstHit []int32 // by token: the index of the first hit that starts there or later
-	present  bitset  // the sets that occur
 	matches  []Match
-	key      []byte
-	known    memo.Table[[]Match]
+}
+
+// scan is what Find works with.
+type scan struct {
+	finding
+	draft   finding
+	present bitset // the sets that occur
+	key     []byte
+	known   memo.Table[finding]
 }
 
 // Find returns every occurrence of every phrase in a text that m has read.
 // The result must not be changed, and t must be used with no other Matcher.
 func (m *Matcher) Find(t *Text) []Match {
-	m.findTerms(t)
-	// The patterns see no more of a token than this.
+	// The terms and patterns see no more of a token than this.
 	t.key = t.key[:0]
-	for _, token := range t.Tokens {
-		for _, n := range [...]int32{int32(token.word), int32(token.class), token.span} {
-			t.key = binary.AppendVarint(t.key, int64(n))
-		}
+	for i := range t.Tokens {
+		token := &t.Tokens[i]
+		t.key = binary.LittleEndian.AppendUint64(t.key, uint64(token.word)<<32|uint64(token.span)<<4|uint64(token.class))
 	}
-	return t.known.Get(t.key, func() []Match { return slices.Clone(m.findPatterns(t)) })
+	t.finding = t.known.Get(t.key, func() finding {
+		t.finding = t.draft
+		m.findTerms(t)
+		m.findPatterns(t)
+		t.draft = t.finding
+		return finding{slices.Clone(t.hits), slices.Clone(t.firstHit), slices.Clone(t.matches)}
+	})
+	return t.matches
 }
 
-func (m *Matcher) findPatterns(t *Text) []Match {
+func (m *Matcher) findPatterns(t *Text) {
 	t.matches = t.matches[:0]
 	for word, present := range t.present {
 		for sets := present & m.triggers[word]; sets != 0; sets &= sets - 1 {
@@ -62,16 +73,15 @@ func (m *Matcher) findPatterns(t *Text) []Match {
 			}
 		}
 	}
-	return t.matches
 }
 
 // IsWithinName reports a match that lies inside a name used in a sentence, such as
 // "timeout" in "idle_timeout is not supported". A name that stands alone is a code.
-func (t *Text) IsWithinName(m Match) bool {
-	for i := m.Start; i >= 0 && t.Tokens[i].Start == t.Tokens[m.Start].Start; i-- {
-		if name := t.Tokens[i]; name.class == className && name.span > 1 {
+func (m Match) IsWithinName(tokens []Token) bool {
+	for i := m.Start; i >= 0 && tokens[i].Start == tokens[m.Start].Start; i-- {
+		if name := tokens[i]; name.class == className && name.span > 1 {
 			end := i + int(name.span)
-			return m.End <= end && t.Tokens[end].class != classBreak && !t.Tokens[end].IsNumber()
+			return m.End <= end && tokens[end].class != classBreak && !tokens[end].IsNumber()
 		}
 	}
 	return false

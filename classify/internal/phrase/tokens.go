@@ -44,6 +44,7 @@ type entry struct {
 	after, becomes           symbol // "not" after "can" is one
 	hash, stem               uint32
 	filler, reports, advises bool
+	zeros, cut               bool // it may have had a long number zeroed; only its start was looked up
 }
 
 // A Token is a word, a masked value or a break.
@@ -75,6 +76,8 @@ type Text struct {
 	Features []uint32
 	// Words counts the words among them, apart from fillers and advice.
 	Words int
+	// UsesZeros says that the reading depends on digits that AppendZeroed may have replaced.
+	UsesZeros bool
 
 	at       Token // the position that the next token will have
 	reported bool  // the last word announces an error's code
@@ -145,10 +148,11 @@ func (m *Matcher) ReadCode(t *Text, code string) {
 func (t *Text) reset() {
 	t.Tokens = append(t.Tokens[:0], Token{class: classBreak, span: 1})
 	t.Identifiers, t.at, t.reported, t.quoting, t.last = t.Identifiers[:0], Token{span: 1}, false, false, 0
-	t.Features, t.Words, t.trail = t.Features[:0], 0, trail{uint32(classBreak), uint32(classBreak)}
+	t.Features, t.Words, t.UsesZeros, t.trail = t.Features[:0], 0, false, trail{uint32(classBreak), uint32(classBreak)}
 }
 
 func (t *Text) add(e entry, class symbol) {
+	t.UsesZeros = t.UsesZeros || e.zeros && (class == 0 || e.first != 0 || e.cut)
 	if e.advises && t.at.Sentence > 0 {
 		t.at.Advice = true
 	}
@@ -301,6 +305,7 @@ func (m *Matcher) lookup(word string) entry {
 	default:
 		e = newEntry(folded)
 	}
+	e.zeros, e.cut = hasZeros(word), len(word) > maxWord
 	return e
 }
 
