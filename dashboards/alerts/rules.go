@@ -90,7 +90,7 @@ func spike(name string, a args) *Rule {
 		Name: name, Severity: Critical, Every: 10 * time.Second, Needs: 30 * time.Minute, Labels: byServer,
 		Dashboard: dashboards.Limits, lookback: time.Hour, args: a,
 		steps: []string{
-			"progress", "spike/windows", "spike/baselines", "spike/spikes", "spike/durations", "spike/confirmed", // Is there one?
+			"progress", "spike/suspects", "spike/windows", "spike/baselines", "spike/spikes", "spike/durations", "spike/confirmed", // Is there one?
 			"spike/servers", "spike/tenants", "spike/subjects", // Whose is it?
 			"spike/onsets", "spike/alerts",
 		},

@@ -13,9 +13,13 @@ SELECT server, apart, who, 5 * slots AS seconds, 540 - 5 * toInt32(last_slot) AS
 FROM (
     SELECT *, arrayJoin([6, 12, 60]) AS slots
     FROM (
-        SELECT server, apart, arrayJoin(if(apart = '' AND {{template "is_named"}}, ['', toString(tenant)], [''])) AS who,
+        SELECT server, apart, arrayJoin(if(suspect = '', [''], ['', suspect])) AS who,
             sumForEach(slot_refused) AS refusals, sumForEach(slot_total) AS totals, sumForEach(slot_seen) AS refusals_seen, sumForEach(slot_unrated) AS unrated
-        FROM (SELECT server, apart, tenant, {{template "spike.slots" .}} GROUP BY server, apart, tenant)
+        FROM (
+            SELECT server, apart, if((server, apart, tenant) GLOBAL IN (SELECT server, apart, who FROM suspects), toString(tenant), '') AS suspect,
+                {{template "spike.slots" .}}
+            WHERE {{template "those_servers" .}}
+            GROUP BY server, apart, suspect)
         GROUP BY server, apart, who
         HAVING arraySum(refusals_seen + unrated) >= {{.Setting "spike_floor"}} - 0.001))
 ARRAY JOIN
