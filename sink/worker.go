@@ -19,8 +19,8 @@ type Worker struct {
 	Store   *Store
 	Queue   *queue.Queue
 	Metrics *metrics.Metrics
-	// Wrote is called after each insert.
-	Wrote func()
+	// Wrote is called after each insert. While more is queued, filling is the bucket that it ended in, and otherwise zero.
+	Wrote func(filling observation.Bucket)
 
 	batch        []observation.Observation
 	sealedBefore time.Time
@@ -54,8 +54,10 @@ func (w *Worker) store(ctx context.Context, messages []jetstream.Msg) error {
 	batch := w.batch[:0]
 	defer func() { w.batch = batch; clear(batch) }()
 	labels := observation.Dictionary{}
+	bytes := 0
 	for _, m := range messages {
 		from := len(batch)
+		bytes += len(m.Data())
 		var err error
 		if batch, err = labels.Decode(batch, m.Data()); err != nil {
 			err = w.bury(ctx, m, "undecodable", m.Data(), err)
@@ -73,7 +75,11 @@ func (w *Worker) store(ctx context.Context, messages []jetstream.Msg) error {
 		return err
 	}
 	w.Metrics.Stored.Add("observations", len(batch))
-	w.Wrote()
+	var filling observation.Bucket
+	if bytes >= workerBatching.Bytes && len(batch) > 0 {
+		filling = batch[len(batch)-1].Bucket()
+	}
+	w.Wrote(filling)
 	return w.Store.insertReceipts(ctx, messages)
 }
 

@@ -111,8 +111,11 @@ func (r *Reader) readCause(report *Report) {
 	}
 	e.InSession, e.Headers = report.Session != "", r.headers()
 	for _, f := range r.fields[r.own:r.ownEnd] {
-		if sent, ok := truthOf(f.value); ok && strings.HasSuffix(f.key.name, "credential.sent") {
-			e.CredentialSent = &sent
+		if !strings.HasSuffix(f.key.name, "credential.sent") {
+			continue
+		}
+		if sent, ok := truthOf(f.value); ok {
+			e.CredentialSent = new(sent)
 		}
 	}
 }

@@ -5,6 +5,7 @@ package otlp
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/VictoriaMetrics/easyproto"
 
@@ -24,13 +25,15 @@ type Record struct {
 
 // Spans calls each for every span of an ExportTraceServiceRequest.
 func Spans(request []byte, each func(*Record)) error {
-	r := reader{each: each}
+	r := newReader(each)
+	defer readers.Put(r)
 	return r.request(request, r.span)
 }
 
 // Logs calls each for every record of an ExportLogsServiceRequest.
 func Logs(request []byte, each func(*Record)) error {
-	r := reader{each: each}
+	r := newReader(each)
+	defer readers.Put(r)
 	return r.request(request, r.logRecord)
 }
 
@@ -47,6 +50,14 @@ type reader struct {
 	resource record.Fields
 	events   [][]byte
 	err      error
+}
+
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
+func newReader(each func(*Record)) *reader {
+	r := readers.Get().(*reader)
+	r.each, r.err = each, nil
+	return r
 }
 
 // A cursor steps through the fields of one message.

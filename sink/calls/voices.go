@@ -9,8 +9,19 @@ import (
 
 // Awaits lists, between tabs, the voices of which one must show a tool error before this call's success is believed.
 func (c *Call) Awaits() string {
-	if !c.Unproven || c.Cause != nil || c.Method != "tools/call" {
+	if c.Cause != nil {
 		return ""
+	}
+	return c.SuccessAwaits()
+}
+
+// SuccessAwaits is what Awaits would be, had the call succeeded.
+func (c *Call) SuccessAwaits() string {
+	if !c.Unproven || c.Method != "tools/call" {
+		return ""
+	}
+	if len(c.Hops)+len(c.absorbed) == 1 {
+		return c.Root.Labels.Voice()
 	}
 	var voices []string
 	for _, hop := range slices.Concat(c.Hops, c.absorbed) {

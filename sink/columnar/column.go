@@ -26,7 +26,7 @@ func Of[Row any, V Value](name string, rows []Row, value func(*Row) V) Column {
 			return fillDictionary(before, rows[from:to], text, func(s string) string { return s })
 		}
 		column, ok := before.(appender[V])
-		if _, first := before.(*header); first || !ok {
+		if !ok {
 			column = newColumn[V]().(appender[V])
 		}
 		column.Reset()

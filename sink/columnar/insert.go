@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/ClickHouse/ch-go"
 	"github.com/ClickHouse/ch-go/proto"
@@ -35,12 +36,18 @@ func (p *Pool) Insert(ctx context.Context, table string, settings clickhouse.Set
 	in := &Insert{blocks: make(chan block), sent: make(chan struct{}, 1), done: make(chan struct{})}
 	in.start = func(columns []Column) {
 		defer close(in.done)
-		if err := p.do(ctx, in.query(table, settings, columns)); err != nil {
+		spare, _ := p.buffers.LoadOrStore(table, &sync.Pool{New: func() any { return buffers{} }})
+		buffers := spare.(*sync.Pool).Get().(buffers)
+		defer spare.(*sync.Pool).Put(buffers)
+		if err := p.do(ctx, in.query(table, settings, columns, buffers)); err != nil {
 			in.err = fmt.Errorf("inserting into %s: %w", table, err)
 		}
 	}
 	return in
 }
+
+// buffers hold the latest block of a table, by column.
+type buffers map[string]proto.ColInput
 
 // A header learns a column's type from ClickHouse, and has no rows.
 type header struct {
@@ -53,7 +60,7 @@ func (h *header) Infer(kind proto.ColumnType) error {
 	return nil
 }
 
-func (in *Insert) query(table string, settings clickhouse.Settings, columns []Column) ch.Query {
+func (in *Insert) query(table string, settings clickhouse.Settings, columns []Column, buffers buffers) ch.Query {
 	names, headers, input := make([]string, len(columns)), make([]header, len(columns)), make(proto.Input, len(columns))
 	for i, c := range columns {
 		names[i], input[i] = c.name, proto.InputColumn{Name: c.name, Data: &headers[i]}
@@ -71,9 +78,11 @@ func (in *Insert) query(table string, settings clickhouse.Settings, columns []Co
 		}
 		defer func() { in.sent <- struct{}{} }()
 		for i, c := range b.columns {
-			if input[i].Data = c.fill(input[i].Data, headers[i].kind, b.from, b.to); input[i].Data.Type().Conflicts(headers[i].kind) {
-				return fmt.Errorf("the column %s is of type %s, and not %s", c.name, headers[i].kind, input[i].Data.Type())
+			data := c.fill(buffers[c.name], headers[i].kind, b.from, b.to)
+			if data.Type().Conflicts(headers[i].kind) {
+				return fmt.Errorf("the column %s is of type %s, and not %s", c.name, headers[i].kind, data.Type())
 			}
+			input[i].Data, buffers[c.name] = data, data
 		}
 		return nil
 	}

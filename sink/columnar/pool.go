@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/ClickHouse/ch-go"
@@ -21,11 +22,13 @@ import (
 type Pool struct {
 	options *clickhouse.Options
 	idle    chan *ch.Client
+	// buffers has a sync.Pool of them for each table.
+	buffers sync.Map
 }
 
 // NewPool returns a pool whose queries have the options' settings.
 func NewPool(options *clickhouse.Options) *Pool {
-	return &Pool{options, make(chan *ch.Client, options.MaxIdleConns)}
+	return &Pool{options: options, idle: make(chan *ch.Client, options.MaxIdleConns)}
 }
 
 // Close ends the idle connections.

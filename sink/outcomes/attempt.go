@@ -51,9 +51,7 @@ type Attempt struct {
 
 // AttemptOf describes a failed call.
 func AttemptOf(c *calls.Call) Attempt {
-	asSuccess := *c
-	asSuccess.Cause = nil
-	a := Attempt{Key: keyOf(c), Arguments: argumentsOf(c), Awaits: asSuccess.Awaits()}
+	a := Attempt{Key: keyOf(c), Arguments: argumentsOf(c), Awaits: c.SuccessAwaits()}
 	if c.RatedWeight == 0 {
 		a.EventSource = c.EventSource
 	}

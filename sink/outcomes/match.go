@@ -94,10 +94,12 @@ func (m *matcher) showSuccesses(b bucket, all Successes) {
 		found
 	}
 	var watched []keyed
-	for i, list := range [][]success{all.seen, all.blind} {
-		for _, s := range list {
-			if m.watches(s.key) {
-				watched = append(watched, keyed{s.key, found{micros(b) + int64(s.offset), s.arguments, i == 1}})
+	for i, list := range []chunks{all.seen, all.blind} {
+		for _, chunk := range list {
+			for _, s := range chunk {
+				if m.watches(s.key) {
+					watched = append(watched, keyed{s.key, found{micros(b) + int64(s.offset), s.arguments, i == 1}})
+				}
 			}
 		}
 	}

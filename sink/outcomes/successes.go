@@ -10,7 +10,27 @@ import (
 
 // Successes are the slim rows of one bucket's successful calls. They are never stored: that would
 // add half to the disk, and few are anybody's retry. They can be had again from the observations.
-type Successes struct{ seen, blind []success }
+type Successes struct{ seen, blind chunks }
+
+// chunks grow without being copied.
+type chunks [][]success
+
+const longestChunk = 4096
+
+func (c *chunks) add(s success) {
+	if n := len(*c); n == 0 || len((*c)[n-1]) == cap((*c)[n-1]) {
+		*c = append(*c, make([]success, 0, min(max(8, c.size()), longestChunk)))
+	}
+	last := &(*c)[len(*c)-1]
+	*last = append(*last, s)
+}
+
+func (c chunks) size() (n int) {
+	for _, chunk := range c {
+		n += cap(chunk)
+	}
+	return n
+}
 
 type success struct {
 	key               uint64
@@ -26,11 +46,11 @@ func (s *Successes) Add(c *calls.Call) {
 	if isBlind(c) {
 		list = &s.blind
 	}
-	*list = append(*list, success{keyOf(c), sink.OffsetOf(c.Root), argumentsOf(c)})
+	list.add(success{keyOf(c), sink.OffsetOf(c.Root), argumentsOf(c)})
 }
 
 // size counts an empty bucket too, for its place in a map.
-func (s Successes) size() int { return cap(s.seen) + cap(s.blind) + 8 }
+func (s Successes) size() int { return s.seen.size() + s.blind.size() + 8 }
 
 // A Replay finds the successes of some buckets again, and passes them to each in the buckets' order.
 type Replay func(ctx context.Context, buckets []bucket, each func(bucket, Successes)) error

@@ -2,8 +2,10 @@ package settle
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ClickHouse/ch-go/proto"
 	"github.com/cespare/xxhash/v2"
@@ -51,6 +53,22 @@ type failure struct {
 
 // heldFailures is enough for rows that are alike to compress well.
 const heldFailures = 4096
+
+var failureWriters = sync.Pool{New: func() any { return &failureWriter{held: make([]failure, 0, heldFailures)} }}
+
+func (r *round) newFailureWriter(ctx context.Context) *failureWriter {
+	w := failureWriters.Get().(*failureWriter)
+	w.insert, w.version, w.bytes, w.written = r.store.BeginInsert(ctx, "failure_versions"), r.version, 0, 0
+	return w
+}
+
+// close returns once all that was flushed is on disk.
+func (w *failureWriter) close() (written int, err error) {
+	defer failureWriters.Put(w)
+	clear(w.held)
+	w.held = w.held[:0]
+	return w.written, w.insert.Close()
+}
 
 func (w *failureWriter) add(c *calls.Call, correctedBy correction.Author) error {
 	w.held = append(w.held, failure{

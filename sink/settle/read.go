@@ -28,7 +28,7 @@ type pass struct {
 	assembler  calls.Assembler
 	strays     calls.Strays
 	log        accessLog
-	failed     failureWriter
+	failed     *failureWriter
 	corrected  calls.Cause
 	ties       map[tie]uint64
 	// longest is the size of the largest evidence among the buckets.
@@ -86,10 +86,11 @@ func (r *round) newPass() *pass {
 // run reads the table in its own order, by bucket and then trace. Sorting it by trace
 // costs six times as much, so that is done only for the traces that cross buckets.
 func (p *pass) run(ctx context.Context, buckets []bucket) (err error) {
-	p.failed = failureWriter{insert: p.store.BeginInsert(ctx, "failure_versions"), version: p.version}
+	p.failed = p.newFailureWriter(ctx)
 	defer func() {
-		err = cmp.Or(err, p.failed.insert.Close())
-		p.failures.Add(int64(p.failed.written))
+		written, closing := p.failed.close()
+		p.failures.Add(int64(written))
+		err = cmp.Or(err, closing)
 	}()
 	for _, b := range buckets {
 		p.own[b] = p.tallies[b]

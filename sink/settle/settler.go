@@ -40,6 +40,7 @@ type Settler struct {
 	honoured map[tie]uint64
 	suspects map[period]suspect
 	failing  atomic.Pointer[streak]
+	filling  atomic.Pointer[filling]
 }
 
 // New returns a settler that goes by the store's rules and corrections, and by classifier where it has no rules.
@@ -63,7 +64,7 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 		var done progress
 		marks, err := s.store.PendingMarks(ctx, share())
 		if err == nil {
-			done, err = s.settleAround(ctx, marks)
+			done, err = s.settleAround(ctx, slices.DeleteFunc(marks, s.filling.Load().defers))
 		}
 		if err != nil && ctx.Err() == nil {
 			s.noteFailure(err)
@@ -88,6 +89,20 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 		}
 		pause.For(ctx, rest)
 	}
+}
+
+type filling struct {
+	bucket bucket
+	at     time.Time
+}
+
+// Filling says which bucket a worker is halfway through, or with zero that none is. It may be called at any time.
+func (s *Settler) Filling(b bucket) { s.filling.Store(&filling{b, time.Now()}) }
+
+// defers spares a backlog's buckets being settled twice. A live one cannot wait until it is whole.
+func (f *filling) defers(m sink.Mark) bool {
+	const bucketLength = observation.BucketSeconds * time.Second
+	return f != nil && m.Grain == sink.GrainBucket && m.Bucket == f.bucket && time.Since(f.at) < time.Second && f.at.Sub(f.bucket.Time()) > 2*bucketLength
 }
 
 // Settle settles all that is marked, and returns when the views show it.

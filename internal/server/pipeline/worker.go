@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcp-faultline/faultline/internal/metrics"
+	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/settle"
 )
@@ -21,7 +22,8 @@ func (p *Pipeline) startWorker(context.Context) error {
 	wake := make(chan struct{}, 1)
 	var wrote atomic.Pointer[time.Time]
 	wrote.Store(new(time.Now()))
-	worker := &sink.Worker{Store: p.writer, Queue: p.Queue, Metrics: p.Metrics, Wrote: func() {
+	worker := &sink.Worker{Store: p.writer, Queue: p.Queue, Metrics: p.Metrics, Wrote: func(filling observation.Bucket) {
+		p.settler.Filling(filling)
 		wrote.Store(new(time.Now()))
 		select {
 		case wake <- struct{}{}:
