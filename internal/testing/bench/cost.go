@@ -144,38 +144,33 @@ func (v variant) compare(r *rig) error {
 	return nil
 }
 
+// growth runs each workload at ten times its size, at the same density.
+func growth(r *rig) error {
+	var tenfold []variant
+	for _, w := range workloads {
+		tenfold = append(tenfold, w, variant{w.name + ", ten times over", func(l *load) {
+			w.change(l)
+			l.Calls, l.Window = 10*l.Calls, 10*l.Window
+		}})
+	}
+	return tabulate(r, tenfold)
+}
+
 func shapes(r *rig) error {
-	fmt.Println("| traffic | spans a second | CPU seconds a million | bytes a span | peak MB | spans an insert |\n|---|---|---|---|---|---|")
-	for _, v := range []variant{
+	return tabulate(r, []variant{
 		{"three hops a call", func(l *load) { l.Hops = true }},
-		{"ten times the calls, over ten times as long", func(l *load) { l.Calls, l.Window = 10*l.Calls, 10*l.Window }},
 		{"ten times the tools", func(l *load) { l.Tools *= 10 }},
-	} {
+	})
+}
+
+func tabulate(r *rig, variants []variant) error {
+	fmt.Println("| traffic | spans a second | CPU seconds a million | bytes a span | peak MB | spans an insert |\n|---|---|---|---|---|---|")
+	for _, v := range variants {
 		b, err := v.load().measure(r.startFaultline)
 		if err != nil {
 			return err
 		}
 		fmt.Printf("| %s | %.0f | %.1f | %.0f | %.0f | %.0f |\n", v.name, b.spansPerSecond, b.cpu(), b.bytesPerSpan, b.peakMB, b.rowsPerInsert)
 	}
-	return nil
-}
-
-// idle measures a store that holds a month, once nothing more arrives.
-func idle(r *rig) error {
-	p, err := r.startFaultline()
-	if err != nil {
-		return err
-	}
-	defer p.remove()
-	l := usual()
-	l.Calls, l.Window = l.Calls/10, 29*24*time.Hour
-	if _, err := l.run(p); err != nil {
-		return err
-	}
-	time.Sleep(time.Minute) // For merges and the sweep.
-	ownBefore, storeBefore := p.cpu()
-	time.Sleep(time.Minute)
-	own, store := p.cpu()
-	fmt.Printf("Of one core, serve uses %.1f%% and ClickHouse %.1f%%.\n", (own-ownBefore)/0.6, (store-storeBefore)/0.6)
 	return nil
 }

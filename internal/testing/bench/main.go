@@ -23,7 +23,7 @@ var (
 	collector  = flag.String("collector", "", "an OpenTelemetry Collector with the ClickHouse exporter, to run as the peer")
 	peerConfig = flag.String("peer-config", "", "the peer's configuration, which takes OTLP_ADDR, CLICKHOUSE_DSN and QUEUE_DIR and writes to the database peer")
 	otlpload   = flag.String("otlpload", "", "a load generator to use in place of the built-in one, where it can make the traffic")
-	calls      = flag.Int("calls", 1_000_000, "calls in a run; the scenario queries stores ten times as many")
+	calls      = flag.Int("calls", 1_000_000, "calls in a run; the scenarios growth and queries store ten times as many, and month a hundred")
 	runs       = flag.Int("runs", 3, "runs of each workload, of which the median is shown")
 	peerRuns   = flag.Int("peer-runs", 3, "how many of those the peer takes part in")
 	linger     = flag.Duration("linger", 0, "go on measuring CPU, disk and memory for this long after every span shows")
@@ -41,7 +41,7 @@ var scenarios = func() (all []scenario) {
 	for _, w := range workloads {
 		all = append(all, scenario{w.name, w.compare})
 	}
-	return append(all, scenario{"shapes", shapes}, scenario{"idle", idle}, scenario{"queries", queries}, scenario{"steady", steady})
+	return append(all, scenario{"shapes", shapes}, scenario{"growth", growth}, scenario{"month", month}, scenario{"queries", queries}, scenario{"steady", steady})
 }()
 
 func main() {

@@ -14,7 +14,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/server/config"
 )
 
-const week = 7 * 24 * time.Hour
+const week = 7 * day
 
 // peerRates asks the peer's table what the overview's failure rates ask.
 const peerRates = `
@@ -86,12 +86,15 @@ func withWeek(r *rig, start func() (*pipeline, error), use func(driver.Conn) err
 	return use(conn)
 }
 
-// timeQuery returns the median of five runs, in milliseconds.
 func timeQuery(ctx context.Context, conn driver.Conn, query string) (float64, error) {
+	return medianMillis(5, func() error { return conn.Exec(ctx, query) })
+}
+
+func medianMillis(runs int, run func() error) (float64, error) {
 	var times []time.Duration
-	for range 5 {
+	for range runs {
 		start := time.Now()
-		if err := conn.Exec(ctx, query); err != nil {
+		if err := run(); err != nil {
 			return 0, err
 		}
 		times = append(times, time.Since(start))
