@@ -87,7 +87,7 @@ func (s *Store) ShareRules(ctx context.Context, set RuleSet) error {
 }
 
 // MarkChanges marks the buckets that new corrections and rules bear on. Workers call it
-// every few seconds, which finishes the job of a process that died before it had.
+// now and then, which finishes the job of a process that died before it had.
 func (s *Store) MarkChanges(ctx context.Context) error {
 	var names []uint64
 	var problems []string

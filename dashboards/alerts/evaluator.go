@@ -13,6 +13,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"github.com/mcp-faultline/faultline/internal/pause"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/queue"
 )
 
@@ -82,9 +83,12 @@ func (e *Evaluator) watch(ctx context.Context, rule *Rule) {
 	if rule == SourceSilent {
 		pause.For(ctx, warmUp)
 	}
-	for ctx.Err() == nil {
+	var lull query.Lull
+	for failed := false; ctx.Err() == nil; {
 		start := time.Now()
-		_ = e.Check(ctx, rule, start) // It has been logged, and EvaluationFailing will tell.
+		if failed || !rule.HasSQL() || rule.Every >= time.Minute || !lull.Spares(ctx, e.conn) {
+			failed = e.Check(ctx, rule, start) != nil // It has been logged, and EvaluationFailing will tell.
+		}
 		took := time.Since(start)
 		pause.For(ctx, max(rule.Every-took, took))
 	}

@@ -60,7 +60,11 @@ func (c *Calls) begin(ctx context.Context, now time.Time) error {
 
 // Run reads the counts until ctx ends.
 func (c *Calls) Run(ctx context.Context) {
+	var lull query.Lull
 	for failing, wait := false, time.Second; pause.For(ctx, wait); wait = readEvery {
+		if !failing && c.shown.Load() != nil && c.leading() && lull.Spares(ctx, c.conn) {
+			continue
+		}
 		attempt, cancel := context.WithTimeout(ctx, 30*time.Second)
 		err := c.Read(attempt, time.Now())
 		cancel()

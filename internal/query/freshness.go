@@ -23,3 +23,21 @@ func Newest(ctx context.Context, conn driver.Conn) (time.Time, error) {
 	}
 	return newest, nil
 }
+
+// A Lull lets a job that follows the counts run only once a minute while none change. The zero value is ready.
+type Lull struct{ ran time.Time }
+
+// Spares reports whether the job can skip its turn. It must be asked at least every ten seconds or so.
+func (l *Lull) Spares(ctx context.Context, conn driver.Conn) bool {
+	var quiet bool
+	if time.Since(l.ran) < time.Minute {
+		// If ClickHouse does not answer, the job will say so.
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_ = conn.QueryRow(ctx, "SELECT toBool(max(committed) < now64(3) - 30) FROM commits WHERE grain = 5").Scan(&quiet)
+	}
+	if !quiet {
+		l.ran = time.Now()
+	}
+	return quiet
+}

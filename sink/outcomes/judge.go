@@ -43,11 +43,15 @@ const defaultRoom = 200_000
 
 // Run judges until ctx ends, and only while leading.
 func (j *Judge) Run(ctx context.Context, leading func() bool) {
-	for pause.For(ctx, tick) {
+	for worked := time.Now(); pause.For(ctx, min(max(time.Since(worked)/5, tick), idleTick)); {
 		if !leading() {
+			worked = time.Now()
 			continue
 		}
 		done, err := j.pass(ctx)
+		if done.marks > 0 || err != nil {
+			worked = time.Now()
+		}
 		if err == nil {
 			err = j.rest(ctx, min(time.Duration(done.failures)*restPerFailure, longestRest))
 		}
@@ -60,6 +64,7 @@ func (j *Judge) Run(ctx context.Context, leading func() bool) {
 // Live traffic has the same failures judged again and again, so the rest grows with them, which caps the share of the CPU.
 const (
 	tick           = 2 * time.Second
+	idleTick       = 15 * time.Second
 	restPerFailure = time.Millisecond
 	longestRest    = 10 * time.Minute
 	// lull is longer than exporters hold a batch back.

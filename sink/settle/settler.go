@@ -57,12 +57,13 @@ const (
 	roundBuckets = 2_000
 )
 
-// Run settles its share until ctx ends: when woken, and otherwise every second, or every other once it has long been idle.
+// Run settles its share until ctx ends: when woken, and otherwise every second, or less often once it has long been idle.
 func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() sink.Share) {
 	for worked := time.Now(); ctx.Err() == nil; {
 		start := time.Now()
 		var done progress
-		marks, err := s.store.PendingMarks(ctx, share())
+		ours := share()
+		marks, err := s.store.PendingMarks(ctx, ours)
 		if err == nil {
 			done, err = s.settleAround(ctx, slices.DeleteFunc(marks, s.filling.Load().defers))
 		}
@@ -72,10 +73,15 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 			pause.For(ctx, time.Second)
 		}
 		if len(done.periods) == 0 {
+			// A worker that is alone is woken by every call, and has to look only for corrections and hours.
+			longest := 5 * time.Second
+			if ours.Of > 1 {
+				longest = 2 * time.Second
+			}
 			select {
 			case <-ctx.Done():
 			case <-wake:
-			case <-time.After(min(max(time.Since(worked)/30, time.Second), 2*time.Second)):
+			case <-time.After(min(max(time.Since(worked)/10, time.Second), longest)):
 			}
 			continue
 		}

@@ -17,7 +17,7 @@ func (p *Pipeline) shareRules(ctx context.Context) error {
 	if !p.options.Roles.Worker {
 		return nil
 	}
-	p.every(5*time.Second, "marking what corrections bear on", p.writer.MarkChanges)
+	p.every(15*time.Second, "marking what corrections bear on", p.writer.MarkChanges)
 	return p.offerRules(ctx)
 }
 

@@ -56,7 +56,7 @@ func (p *Pipeline) startWatch(leading, idle func() bool) {
 	repairer := &sink.Repairer{Store: p.writer}
 	var checked time.Time
 	p.every(5*time.Second, "checking for lost data", func(ctx context.Context) error {
-		if idle() && time.Since(checked) < 15*time.Second && p.writer.Conn.Ping(ctx) == nil {
+		if idle() && time.Since(checked) < 30*time.Second && p.writer.Conn.Ping(ctx) == nil {
 			return nil
 		}
 		checked = time.Now()
