@@ -2,6 +2,7 @@ package sink
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -22,7 +23,9 @@ type Worker struct {
 	// Wrote is called after each insert. While more is queued, filling is the bucket that it ended in, and otherwise zero.
 	Wrote func(filling observation.Bucket)
 
+	// The text of batch points into chunks.
 	batch        []observation.Observation
+	chunks       []byte
 	sealedBefore time.Time
 	sealChecked  time.Time
 	settingsRead time.Time
@@ -31,8 +34,11 @@ type Worker struct {
 // SettingsAge is how old a worker's knowledge of who is forgotten may be, when it begins an insert.
 const SettingsAge = time.Second
 
-// Large inserts are cheap for ClickHouse; small ones keep memory and delay low.
-var workerBatching = queue.Batching{Bytes: 5 << 20, Linger: 400 * time.Millisecond}
+// Large inserts are cheap for ClickHouse, and small ones keep the delay low. The messages wait compressed.
+var workerBatching = queue.Batching{Bytes: 24 << 20, Linger: 600 * time.Millisecond, SizeOf: observation.ExpandedSize}
+
+// expandedBytes of them are decoded at a time.
+const expandedBytes = 512 << 10
 
 // Run works until ctx ends. What it has not stored by then stays in the queue.
 func (w *Worker) Run(ctx context.Context) { w.Queue.Observations.Consume(ctx, workerBatching, w.store) }
@@ -51,36 +57,52 @@ func (w *Worker) store(ctx context.Context, messages []jetstream.Msg) error {
 		}
 		w.settingsRead = now
 	}
-	batch := w.batch[:0]
-	defer func() { w.batch = batch; clear(batch) }()
-	labels := observation.Dictionary{}
-	bytes := 0
-	for _, m := range messages {
-		from := len(batch)
-		bytes += len(m.Data())
-		var err error
-		if batch, err = labels.Decode(batch, m.Data()); err != nil {
-			err = w.bury(ctx, m, "undecodable", m.Data(), err)
-		} else {
-			var kept int
-			kept, err = w.burySealed(ctx, m, batch[from:])
-			batch = batch[:from+kept]
-		}
-		if err != nil {
-			return err
-		}
-	}
-	w.Metrics.Dropped.Add("forgotten", w.Queue.Settings().Forgotten.Apply(batch))
-	if err := w.Store.Write(ctx, batch); err != nil {
+	writer := w.Store.BeginWrite(ctx)
+	stored, last, err := w.write(ctx, writer, messages)
+	if err = cmp.Or(err, writer.Close(ctx)); err != nil {
 		return err
 	}
-	w.Metrics.Stored.Add("observations", len(batch))
-	var filling observation.Bucket
-	if bytes >= workerBatching.Bytes && len(batch) > 0 {
-		filling = batch[len(batch)-1].Bucket()
+	w.Metrics.Stored.Add("observations", stored)
+	if backlog, err := w.Queue.Backlog(ctx); err != nil || backlog.Messages <= uint64(len(messages)) {
+		last = 0
 	}
-	w.Wrote(filling)
+	w.Wrote(last)
 	return w.Store.insertReceipts(ctx, messages)
+}
+
+// write returns how many observations it has added, and the bucket of the last.
+func (w *Worker) write(ctx context.Context, writer *Writer, messages []jetstream.Msg) (added int, last bucket, err error) {
+	labels := observation.Dictionary{}
+	w.batch, w.chunks = w.batch[:0], w.chunks[:0]
+	for i, m := range messages {
+		if err := w.decode(ctx, labels, m); err != nil {
+			return 0, 0, err
+		}
+		if len(w.batch) == 0 || len(w.chunks) < expandedBytes && i < len(messages)-1 {
+			continue
+		}
+		w.Metrics.Dropped.Add("forgotten", w.Queue.Settings().Forgotten.Apply(w.batch))
+		if err := writer.Add(w.batch); err != nil {
+			return 0, 0, err
+		}
+		added, last = added+len(w.batch), w.batch[len(w.batch)-1].Bucket()
+		w.batch, w.chunks = w.batch[:0], w.chunks[:0]
+	}
+	return added, last, nil
+}
+
+// decode adds a message to the batch, and buries what of it can never be stored.
+func (w *Worker) decode(ctx context.Context, labels observation.Dictionary, m jetstream.Msg) (err error) {
+	from, start := len(w.batch), len(w.chunks)
+	if w.chunks, err = observation.AppendChunks(w.chunks, m.Data()); err == nil {
+		w.batch, err = labels.Decode(w.batch, w.chunks[start:])
+	}
+	if err != nil {
+		return w.bury(ctx, m, "undecodable", m.Data(), err)
+	}
+	kept, err := w.burySealed(ctx, m, w.batch[from:])
+	w.batch = w.batch[:from+kept]
+	return err
 }
 
 // burySealed takes out what waited in the queue until retention had passed it,

@@ -1,21 +1,54 @@
 package sink
 
 import (
+	"cmp"
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/sink/calls"
 	"github.com/mcp-faultline/faultline/sink/columnar"
 )
 
-// Write stores observations and marks their buckets for settling. When it returns
+// A Writer stores observations and marks their buckets for settling. When Close returns
 // nil they will be counted; writing them again changes nothing.
+type Writer struct {
+	store   *Store
+	insert  *columnar.Insert
+	labels  observation.Texts
+	extents map[bucket]*Extent
+	// named holds the labels that each bucket has been seen to have.
+	named   map[named]bool
+	untimed []observation.Observation
+	proofs  map[proof]bool
+}
+
+type named struct {
+	labels *observation.Labels
+	bucket bucket
+	failed bool
+}
+
+// BeginWrite returns a writer, which must be closed.
+func (s *Store) BeginWrite(ctx context.Context) *Writer {
+	return &Writer{
+		store: s, insert: s.BeginInsert(ctx, "observations"), labels: observation.Texts{},
+		extents: map[bucket]*Extent{}, named: map[named]bool{}, proofs: map[proof]bool{},
+	}
+}
+
+// Write is a Writer for one batch.
 func (s *Store) Write(ctx context.Context, batch []observation.Observation) error {
+	w := s.BeginWrite(ctx)
+	return cmp.Or(w.Add(batch), w.Close(ctx))
+}
+
+// Add keeps nothing of the batch but its labels.
+func (w *Writer) Add(batch []observation.Observation) error {
 	type row = observation.Observation
-	labels := observation.Texts{}
-	err := s.Insert(ctx, "observations", len(batch),
+	for i := range batch {
+		w.note(&batch[i])
+	}
+	return w.insert.Add(len(batch),
 		columnar.Of("bucket", batch, func(o *row) int64 { return int64(o.Bucket()) }),
 		columnar.Of("trace", batch, func(o *row) uint64 { return o.Trace }),
 		columnar.Of("span", batch, func(o *row) uint64 { return o.Span }),
@@ -23,21 +56,29 @@ func (s *Store) Write(ctx context.Context, batch []observation.Observation) erro
 		columnar.Of("parent", batch, func(o *row) uint64 { return o.Parent }),
 		columnar.Of("offset", batch, OffsetOf),
 		columnar.Of("duration", batch, DurationOf),
-		columnar.Coded("labels", batch, func(o *row) *observation.Labels { return o.Labels }, labels.Text),
+		columnar.Coded("labels", batch, func(o *row) *observation.Labels { return o.Labels }, w.labels.Text),
 		columnar.Of("arguments", batch, func(o *row) uint32 { return o.Arguments }),
 		columnar.Of("tenant", batch, func(o *row) string { return o.Tenant }),
 		columnar.Of("caller", batch, func(o *row) string { return o.Caller }),
 		columnar.Of("failure", batch, func(o *row) string { return o.Failure }))
-	if err != nil {
+}
+
+// Close returns once all is on disk.
+func (w *Writer) Close(ctx context.Context) error {
+	if err := w.insert.Close(); err != nil {
 		return err
 	}
-	if err := s.indexUntimed(ctx, batch); err != nil {
+	if err := w.store.indexUntimed(ctx, w.untimed); err != nil {
 		return err
 	}
-	if err := s.noteProofs(ctx, batch); err != nil {
+	if err := w.store.insertProofs(ctx, w.proofs); err != nil {
 		return err
 	}
-	return s.InsertMarks(ctx, marksFor(batch))
+	var marks []Mark
+	for b, e := range w.extents {
+		marks = append(marks, NewMark(GrainBucket, b, *e))
+	}
+	return w.store.InsertMarks(ctx, marks)
 }
 
 // OffsetOf is the column offset: the microseconds from the bucket's start to o's.
@@ -48,38 +89,33 @@ func DurationOf(o *observation.Observation) uint64 {
 	return uint64(o.Duration - observation.NoDuration)
 }
 
-func marksFor(batch []observation.Observation) []Mark {
-	extents := map[bucket]*Extent{}
-	extentOf := func(b bucket) *Extent {
-		if extents[b] == nil {
-			extents[b] = &Extent{}
-		}
-		return extents[b]
+func (w *Writer) extentOf(b bucket) *Extent {
+	e := w.extents[b]
+	if e == nil {
+		e = &Extent{}
+		w.extents[b] = e
 	}
-	type named struct {
-		labels *observation.Labels
-		bucket bucket
-	}
-	seen := map[named]bool{}
-	for i := range batch {
-		o := &batch[i]
-		e := extentOf(o.Bucket())
-		e.Include(o)
-		if key := (named{o.Labels, o.Bucket()}); !seen[key] {
-			seen[key], e.Cost = true, e.Cost+SeriesCost
-		}
-		// No trace leads from a line to the span that it replaces, next door.
-		if calls.IsLine(o) {
-			for _, b := range BucketsAround(o.Start, o.Start) {
-				extentOf(b)
-			}
+	return e
+}
+
+func (w *Writer) note(o *observation.Observation) {
+	e := w.extentOf(o.Bucket())
+	e.Include(o)
+	if key := (named{o.Labels, o.Bucket(), o.Failed()}); !w.named[key] {
+		w.named[key], e.Cost = true, e.Cost+SeriesCost
+		if p, ok := proofIn(o); ok {
+			w.proofs[p] = true
 		}
 	}
-	var marks []Mark
-	for b, e := range extents {
-		marks = append(marks, NewMark(GrainBucket, b, *e))
+	// No trace leads from a line to the span that it replaces, next door.
+	if calls.IsLine(o) {
+		for _, b := range BucketsAround(o.Start, o.Start) {
+			w.extentOf(b)
+		}
 	}
-	return marks
+	if o.Labels.Traits.Has(observation.Untimed) {
+		w.untimed = append(w.untimed, observation.Observation{Trace: o.Trace, Span: o.Span, Start: o.Start, Labels: o.Labels})
+	}
 }
 
 // BucketsAround returns the buckets in which the spans of lines that started from first to last may be.
@@ -88,55 +124,10 @@ func BucketsAround(first, last int64) [2]bucket {
 	return [2]bucket{before.Bucket(), after.Bucket()}
 }
 
-func (s *Store) indexUntimed(ctx context.Context, batch []observation.Observation) error {
+func (s *Store) indexUntimed(ctx context.Context, untimed []observation.Observation) error {
 	type row = observation.Observation
-	var untimed []row
-	for i := range batch {
-		if batch[i].Labels.Traits.Has(observation.Untimed) {
-			untimed = append(untimed, batch[i])
-		}
-	}
 	return s.Insert(ctx, "untimed", len(untimed),
 		columnar.Of("trace", untimed, func(o *row) uint64 { return o.Trace }),
 		columnar.Of("bucket", untimed, func(o *row) int64 { return int64(o.Bucket()) }),
 		columnar.Of("names_span", untimed, func(o *row) bool { return o.Span != 0 && !o.Labels.Traits.Has(observation.OfTask) }))
-}
-
-type proof struct {
-	claim, subject string
-	day            bucket
-}
-
-// noteProofs records what reporters have shown that they can tell: that a call succeeded, or that a tool returned an error.
-func (s *Store) noteProofs(ctx context.Context, batch []observation.Observation) error {
-	type showing struct {
-		labels *observation.Labels
-		day    bucket
-	}
-	seen, found := map[showing]bool{}, map[proof]bool{}
-	for i := range batch {
-		o := &batch[i]
-		l, day := o.Labels, o.Bucket()/86400*86400
-		succeeded := l.MayOmitSuccesses() && !o.Failed() && l.Role != observation.Detail
-		if !succeeded && !l.Traits.Has(observation.ToolError) || seen[showing{l, day}] {
-			continue
-		}
-		if seen[showing{l, day}] = true; succeeded {
-			found[proof{"successes", l.Source, day}] = true
-		} else {
-			found[proof{"tool errors", l.Voice(), 0}] = true
-		}
-	}
-	// Most batches prove nothing new.
-	proofs := slices.DeleteFunc(slices.Collect(maps.Keys(found)), s.proven.Contains)
-	err := s.Insert(ctx, "proofs", len(proofs),
-		columnar.Of("claim", proofs, func(p *proof) string { return p.claim }),
-		columnar.Of("subject", proofs, func(p *proof) string { return p.subject }),
-		columnar.Of("day", proofs, func(p *proof) int64 { return int64(p.day) }))
-	if err == nil {
-		for _, p := range proofs {
-			s.proven.Add(p, struct{}{})
-		}
-	}
-	return err
 }

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync"
 	"unsafe"
 )
 
-// A queue message is one or more chunks, end to end, so that requests can share
-// a message without being encoded again. Version 2 of a chunk:
+// A queue message holds one or more chunks, end to end, so that requests can share a message
+// without being encoded again. Earlier releases did not compress them. Version 2 of a chunk:
 //
 //	chunk  = version:u8 count:u32 record*
 //	record = trace:u64 span:u64 parent:u64 origin:u64 start:i64 duration:i64
@@ -47,6 +48,9 @@ const maxDefinitions = 8192
 func (e *Encoder) Add(o *Observation) {
 	le, b := binary.LittleEndian, e.open
 	if e.count == 0 {
+		if spare, ok := spareChunks.Get().(*[]byte); ok {
+			b = *spare
+		}
 		b = append(b[:0], chunkVersion, 0, 0, 0, 0)
 		if e.labels == nil || len(e.labels) > maxDefinitions {
 			e.labels = map[*Labels]*definition{}
@@ -86,9 +90,14 @@ func (e *Encoder) Chunks() [][]byte {
 
 func (e *Encoder) closeChunk() {
 	binary.LittleEndian.PutUint32(e.open[1:], e.count)
-	e.chunks = append(e.chunks, append([]byte(nil), e.open...))
-	e.count, e.defined = 0, e.defined[:0]
+	e.chunks = append(e.chunks, e.open)
+	e.open, e.count, e.defined = nil, 0, e.defined[:0]
 }
+
+var spareChunks sync.Pool
+
+// Recycle lets an encoder use a chunk's memory again.
+func Recycle(chunk []byte) { spareChunks.Put(&chunk) }
 
 func appendText(dst []byte, s string) []byte {
 	return append(binary.LittleEndian.AppendUint32(dst, uint32(len(s))), s...)
@@ -125,17 +134,23 @@ func (t Texts) Text(l *Labels) string {
 
 var errCutShort = errors.New("the message is cut short")
 
-// Decode appends a message's observations to dst; their text points into message. On an
+// Decode appends a message's observations to dst; their text may point into message. On an
 // error it returns dst as it was: a message is taken whole or not at all. What it
 // accepts can be settled.
 func (d Dictionary) Decode(dst []Observation, message []byte) ([]Observation, error) {
+	if isCompressed(message) {
+		var err error
+		if message, err = AppendChunks(nil, message); err != nil {
+			return dst, err
+		}
+	}
 	r := reader{rest: unsafe.String(unsafe.SliceData(message), len(message))}
 	out := dst
 	var defined []*Labels
 	for r.rest != "" {
 		version := r.number(1)
 		if version < 1 || version > chunkVersion {
-			return dst, fmt.Errorf("the message has format version %d; this release reads up to version %d", version, chunkVersion)
+			return dst, fmt.Errorf("the message has format version %d; this release reads up to version %d", version, compressedVersion)
 		}
 		defined = defined[:0]
 		for range r.number(4) {

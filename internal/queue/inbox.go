@@ -65,6 +65,15 @@ func (in *Inbox) recoverStranded(ctx context.Context) error {
 type Batching struct {
 	Bytes  int
 	Linger time.Duration
+	// SizeOf, if set, says what a message counts for in place of its length.
+	SizeOf func(data []byte) int
+}
+
+func (b Batching) sizeOf(m jetstream.Msg) int {
+	if b.SizeOf == nil {
+		return len(m.Data())
+	}
+	return b.SizeOf(m.Data())
 }
 
 // Consume hands batches to handle until ctx ends. A batch is acknowledged once
@@ -92,7 +101,7 @@ func (in *Inbox) fetch(ctx context.Context, batching Batching) ([]jetstream.Msg,
 	if err != nil {
 		return nil, err
 	}
-	messages, size := []jetstream.Msg{first}, len(first.Data())
+	messages, size := []jetstream.Msg{first}, batching.sizeOf(first)
 	// By count, a few at a time: FetchBytes makes a channel of a million places for each call.
 	for deadline := time.Now().Add(batching.Linger); size < batching.Bytes && len(messages) < maxBatchMessages; {
 		left := time.Until(deadline)
@@ -105,7 +114,7 @@ func (in *Inbox) fetch(ctx context.Context, batching Batching) ([]jetstream.Msg,
 			return messages, err
 		}
 		for m := range more.Messages() {
-			messages, size = append(messages, m), size+len(m.Data())
+			messages, size = append(messages, m), size+batching.sizeOf(m)
 		}
 	}
 	return messages, nil

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+
+	"github.com/mcp-faultline/faultline/internal/observation"
 )
 
 // A publisher sends one message at a time. Chunks that arrive meanwhile wait and
@@ -20,8 +22,8 @@ type publisher struct {
 	running bool
 	// sending is held while messages go out.
 	sending sync.Mutex
-	// joined is the message that is going out. NATS copies it.
-	joined []byte
+	// joined and compressed are the message that is going out. NATS copies it.
+	joined, compressed []byte
 	// refusedAt is when the latest publish failed, in Unix nanoseconds, or 0 if it did not.
 	refusedAt atomic.Int64
 }
@@ -116,8 +118,10 @@ func (q *Queue) send(m *message) error {
 	p.joined = p.joined[:0]
 	for _, chunk := range m.chunks {
 		p.joined = append(p.joined, chunk...)
+		observation.Recycle(chunk)
 	}
-	_, err := q.js.PublishMsg(ctx, &nats.Msg{Subject: ObservationsSubject, Data: p.joined, Header: nats.Header{claimHeader: {strconv.FormatUint(claim.ID, 10)}}})
+	p.compressed = observation.AppendCompressed(p.compressed[:0], p.joined)
+	_, err := q.js.PublishMsg(ctx, &nats.Msg{Subject: ObservationsSubject, Data: p.compressed, Header: nats.Header{claimHeader: {strconv.FormatUint(claim.ID, 10)}}})
 	if err == nil && claim.Records > 0 {
 		q.claims.add(claim)
 	}

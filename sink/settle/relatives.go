@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/ClickHouse/ch-go/proto"
-
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/calls"
 )
@@ -91,38 +89,4 @@ func (r *round) relatives(ctx context.Context, buckets []bucket) ([]bucket, erro
 		delete(related, b)
 	}
 	return slices.Collect(maps.Keys(related)), nil
-}
-
-// crossingTraces returns the buckets' traces that are in more than one bucket, and the buckets that those are in.
-// Having ClickHouse group by trace costs three times as much as reading the two columns.
-func (r *round) crossingTraces(ctx context.Context, buckets []bucket) (crossing map[uint64]bool, reached []bucket, err error) {
-	relatives, err := r.relatives(ctx, buckets)
-	if err != nil || len(buckets)+len(relatives) == 1 {
-		return nil, nil, err
-	}
-	var rows uint64
-	for _, b := range buckets {
-		rows += r.extents[b].Cost
-	}
-	first, shared := make(map[uint64]bucket, rows/2), map[bucket]bool{}
-	crossing = map[uint64]bool{}
-	read := func(among []bucket, ours bool) error {
-		var traces proto.ColUInt64
-		var starts proto.ColUInt32
-		return r.store.EachBlock(ctx, "SELECT trace, toUInt32(bucket) FROM observations WHERE bucket IN "+sink.List(among), []proto.ColResult{&traces, &starts}, func() error {
-			for i, trace := range traces {
-				b := bucket(starts[i])
-				if earlier, known := first[trace]; known && earlier != b {
-					crossing[trace], shared[earlier], shared[b] = true, true, true
-				} else if !known && ours {
-					first[trace] = b
-				}
-			}
-			return nil
-		})
-	}
-	if err = read(buckets, true); err == nil && len(relatives) > 0 {
-		err = read(relatives, false)
-	}
-	return crossing, slices.Collect(maps.Keys(shared)), err
 }
