@@ -45,6 +45,8 @@ type Twin struct {
 	Span *observation.Observation
 	// CountsAlone is true of a failure that the log may have left out. It is counted if no line takes it.
 	CountsAlone bool
+	// Weighs is true where the log has only failures. The rates are then the spans', and so is the weight of the line that takes it.
+	Weighs bool
 }
 
 // MergeTwins gives each twin's evidence to the line that started closest to it,
@@ -76,7 +78,10 @@ func MergeTwins(lines []Call, twins []Twin) {
 		}
 		if twin.Counted = best < 0 && twin.CountsAlone; best >= 0 {
 			taken[best] = true
-			lines[best].Absorb(&twin.Call)
+			line := &lines[best]
+			if line.Absorb(&twin.Call); twin.Weighs {
+				line.Weight, line.RatedWeight, line.EventSource = twin.Weight, twin.RatedWeight, twin.EventSource
+			}
 		}
 	}
 }

@@ -11,13 +11,19 @@ import (
 
 // An accessLog makes a gateway count once when its log lines carry no span ids.
 // Wherever such lines are found they count, being unsampled, and the gateway's
-// spans for the same tool only add evidence.
+// spans for the same tool only add evidence. A log that leaves out successes
+// cannot stand in for spans, and is only matched with those that failed.
 type accessLog struct {
-	logged map[loggedTool][]*observation.Labels
+	logged map[loggedTool][]logWriter
 	// doubled holds the labels of the lines that have spans beside them.
 	doubled map[*observation.Labels]bool
 	lines   []calls.Call
 	twins   []calls.Twin
+}
+
+type logWriter struct {
+	*observation.Labels
+	hasSuccesses bool
 }
 
 type loggedTool struct {
@@ -35,7 +41,7 @@ func (p *pass) findAccessLogs(ctx context.Context, buckets []bucket) error {
 	if len(around) == 0 {
 		return nil
 	}
-	p.log = accessLog{logged: map[loggedTool][]*observation.Labels{}, doubled: map[*observation.Labels]bool{}}
+	p.log = accessLog{logged: map[loggedTool][]logWriter{}, doubled: map[*observation.Labels]bool{}}
 	var (
 		spans              []*observation.Labels
 		start, first, last uint32
@@ -55,13 +61,13 @@ func (p *pass) findAccessLogs(ctx context.Context, buckets []bucket) error {
 			case err != nil || l.Role == observation.Detail:
 			case l.Signal == observation.Span:
 				spans = append(spans, l)
-			// A log that leaves out successes cannot stand in for spans.
-			case !l.Traits.Has(observation.FailuresOnly|observation.Uncounted) && (complete || !l.MayOmitSuccesses()):
+			case !l.Traits.Has(observation.Uncounted):
+				writer := logWriter{l, !l.Traits.Has(observation.FailuresOnly) && (complete || !l.MayOmitSuccesses())}
 				edges := sink.BucketsAround(int64(start)*1e6+int64(first), int64(start)*1e6+int64(last))
 				for b := edges[0]; b <= edges[1]; b += sink.GrainBucket {
 					key := loggedTool{b, l.Tool}
-					if !slices.Contains(p.log.logged[key], l) {
-						p.log.logged[key] = append(p.log.logged[key], l)
+					if !slices.Contains(p.log.logged[key], writer) {
+						p.log.logged[key] = append(p.log.logged[key], writer)
 					}
 				}
 			}
@@ -74,8 +80,8 @@ func (p *pass) findAccessLogs(ctx context.Context, buckets []bucket) error {
 	spansByTool[""] = spans // Some logs name no tool.
 	for key, lines := range p.log.logged {
 		for _, line := range lines {
-			if _, known := p.log.doubled[line]; !known {
-				p.log.doubled[line] = slices.ContainsFunc(spansByTool[key.tool], func(span *observation.Labels) bool { return calls.SameGateway(span, line) })
+			if _, known := p.log.doubled[line.Labels]; !known {
+				p.log.doubled[line.Labels] = slices.ContainsFunc(spansByTool[key.tool], func(span *observation.Labels) bool { return calls.SameGateway(span, line.Labels) })
 			}
 		}
 	}
@@ -92,25 +98,28 @@ func (p *pass) holdIfLogged(c *calls.Call) bool {
 		return true
 	}
 	for i, hop := range c.Hops {
-		sameGateway := func(line *observation.Labels) bool { return calls.SameGateway(hop.Labels, line) }
 		if hop.Labels.Signal != observation.Span {
 			continue
 		}
 		lines := slices.Concat(p.log.logged[loggedTool{hop.Bucket(), hop.Labels.Tool}], p.log.logged[loggedTool{hop.Bucket(), ""}])
-		if !slices.ContainsFunc(lines, sameGateway) {
+		lines = slices.DeleteFunc(lines, func(line logWriter) bool {
+			return !calls.SameGateway(hop.Labels, line.Labels) || !line.hasSuccesses && (c.Cause == nil || !c.Counted)
+		})
+		if len(lines) == 0 {
 			continue
 		}
 		// This call's own line had the ids, and is already part of it.
 		if slices.ContainsFunc(c.Hops, func(o *observation.Observation) bool {
-			return o.Labels.Signal != observation.Span && sameGateway(o.Labels)
+			return o.Labels.Signal != observation.Span && calls.SameGateway(hop.Labels, o.Labels)
 		}) {
 			return false
 		}
 		twin := calls.Twin{Call: c.Detach()}
 		// A program's own log often has no line for a call that raised.
-		twin.Span, twin.CountsAlone = twin.Hops[i], c.Counted && c.Cause != nil && !slices.ContainsFunc(lines, func(line *observation.Labels) bool {
-			return sameGateway(line) && !line.Traits.Has(observation.MayOmit)
+		twin.Span, twin.CountsAlone = twin.Hops[i], c.Counted && c.Cause != nil && !slices.ContainsFunc(lines, func(line logWriter) bool {
+			return line.hasSuccesses && !line.Traits.Has(observation.MayOmit)
 		})
+		twin.Weighs = !slices.ContainsFunc(lines, func(line logWriter) bool { return line.hasSuccesses })
 		p.log.twins = append(p.log.twins, twin)
 		return true
 	}
