@@ -17,6 +17,9 @@ func (w writer) caveats() (caveats []phrase) {
 	if len(unread) > maxNamed {
 		add(count(int64(len(unread)-maxNamed), "more source", "more sources"), " sent records that were not understood.")
 	}
+	if w.SomeUnread && isNarrow(w.Filters) {
+		add("Some records of this period look like tool calls and were not understood, so calls may be missing here. A report without filters says more.")
+	}
 	if w.BlindCalls > 0 {
 		add("The telemetry cannot see tool errors in ", count(w.BlindCalls, "call", "calls"), " counted as successful, so there may be more failures.")
 		byFix := map[string][]string{}

@@ -33,6 +33,8 @@ type Report struct {
 	DetailSince *time.Time `json:"detail_since,omitempty"`
 	// Gaps say where data of this period was lost, or cannot be counted.
 	Gaps []query.Gap `json:"gaps,omitempty"`
+	// SomeUnread says that some records looked like tool calls and are in no figure. They may belong to any report of the period.
+	SomeUnread bool `json:"some_unread,omitempty"`
 	// Previous is nil if the period before has no calls.
 	Previous *Previous `json:"previous"`
 
@@ -156,6 +158,7 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 		episodes               []alerts.Episode
 		gaps                   []query.Gap
 		sealed                 time.Time
+		someUnread             bool
 		canTellNew             bool
 	)
 	reading, ctx := errgroup.WithContext(ctx)
@@ -171,6 +174,9 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 			return err
 		}
 		if sourcesBefore, err = querySources(ctx, store.Conn, scopeBefore); err != nil {
+			return err
+		}
+		if someUnread, err = queryUnread(ctx, store.Conn, scope); err != nil {
 			return err
 		}
 		if before, _, err = queryTallies(ctx, store.Conn, scopeBefore, request.By, []time.Time{earlier.Since}); err != nil {
@@ -189,7 +195,7 @@ func build(ctx context.Context, store *sink.Store, request Request, period Perio
 	zone := request.Now.Location()
 	r := &Report{
 		Summary: summarize(now), Visibility: visibility(now), People: affected[facet{Kind: "all"}].people(),
-		Gaps: gaps, Period: period, Timezone: zone.String(), Method: scope.Method, Filters: scope.Names, By: request.By,
+		SomeUnread: someUnread, Gaps: gaps, Period: period, Timezone: zone.String(), Method: scope.Method, Filters: scope.Names, By: request.By,
 		Interval: interval.name, Timeline: timeline(starts, slots), Sources: compareSources(sources, sourcesBefore), Worse: []Change{},
 	}
 	if r.Failures > 0 {

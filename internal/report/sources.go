@@ -71,9 +71,20 @@ func isNarrow(filters map[string][]string) bool {
 	return false
 }
 
-func querySources(ctx context.Context, conn driver.Conn, scope query.Scope) (rows []sourceRow, err error) {
+// sourcesIn is the view sources, with those of the scope's filters that it can apply.
+func sourcesIn(scope query.Scope) string {
 	own := query.Scope{Method: "all", Names: map[string][]string{"source": scope.Names["source"], "environment": scope.Names["environment"]}}
-	sources := fmt.Sprintf("sources(%s, step = 0) WHERE %s", scope.Range(), own.Where())
+	return fmt.Sprintf("sources(%s, step = 0) WHERE %s", scope.Range(), own.Where())
+}
+
+// queryUnread tells a narrow report all that it may know of the records that were not understood: nobody can say whose they are.
+func queryUnread(ctx context.Context, conn driver.Conn, scope query.Scope) (some bool, err error) {
+	err = conn.QueryRow(ctx, "SELECT toBool(sum(unread) > 0) FROM "+sourcesIn(scope)).Scan(&some)
+	return some, err
+}
+
+func querySources(ctx context.Context, conn driver.Conn, scope query.Scope) (rows []sourceRow, err error) {
+	sources := sourcesIn(scope)
 	sql := `
 		SELECT source, emitter, signal, sum(seen) AS observed, sum(weight) AS weighted, sum(failures) AS failed,
 			sum(no_evidence) AS without_evidence, sum(blind) AS blind_calls, toBool(minIf(failures_only, seen > 0)) AS only_failures,

@@ -93,3 +93,19 @@ func TestCallsAreCountedByTheServersVersion(t *testing.T) {
 		t.Error("the filter does not find the failure")
 	}
 }
+
+func TestANarrowReportSaysThatSomeRecordsWereNotUnderstood(t *testing.T) {
+	t.Parallel()
+	s := stacktest.Start(t)
+	s.Send(ingest.Events, `{"gateway":"edge","server":"crm","http_status":200} {"service":"theirs","level":"info","msg":"mcp tool","tool":"find"}`)
+	s.Settle()
+	for filter, want := range map[string]bool{"server=crm": true, "server=none": true, "server=crm&source=edge": false} {
+		params, _ := url.ParseQuery(filter)
+		r := s.Report(params)
+		var text strings.Builder
+		stacktest.Must(t, r.Write(&text, "text"))
+		if told := strings.Contains(text.String(), "understood"); r.SomeUnread != want || told != want || strings.Contains(text.String(), "theirs") {
+			t.Errorf("%s: got %t and\n%s", filter, r.SomeUnread, &text)
+		}
+	}
+}
