@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/settle"
@@ -257,4 +260,98 @@ func TestMigrationResumesAndRefusesANewerSchema(t *testing.T) {
 	if err := b.store.Migrate(t.Context()); !errors.As(err, &sink.NewerSchemaError{}) {
 		t.Errorf("got %v, want a NewerSchemaError", err)
 	}
+}
+
+func TestEachFannedOutCallHasItsOwnSendersNames(t *testing.T) {
+	b := newBench(t)
+	labels := func(role observation.Role, traits observation.Traits, names observation.Names) *observation.Labels {
+		names.Method = "initialize"
+		return &observation.Labels{Source: "gateway", Signal: observation.Span, Weight: 1, Role: role, Traits: traits, Names: names}
+	}
+	backends := []*observation.Labels{
+		labels(observation.Gateway, observation.Outbound|observation.Forwards, observation.Names{Server: "crm"}),
+		labels(observation.Gateway, observation.Outbound|observation.Forwards, observation.Names{Server: "files"}),
+	}
+	for trace, client := range []string{"editor", "robot"} {
+		hops := []observation.Observation{{Trace: uint64(trace + 1), Span: 1, Start: noon.UnixMicro(), Duration: 90, Labels: labels(observation.Gateway, 0, observation.Names{Client: client})}}
+		for i, backend := range backends {
+			hops = append(hops, observation.Observation{Trace: uint64(trace + 1), Span: uint64(i + 2), Parent: 1, Start: noon.UnixMicro() + 10, Duration: 50, Labels: backend})
+		}
+		b.write(hops)
+	}
+	b.settle()
+	b.want("SELECT server, client, sum(calls) FROM "+buckets+" GROUP BY ALL ORDER BY ALL", "crm editor 1\ncrm robot 1\nfiles editor 1\nfiles robot 1")
+}
+
+func TestFewTracesAmongManyCrossBuckets(t *testing.T) {
+	b := newBench(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	var early, late []observation.Observation
+	for i := range 4 {
+		for n, o := range b.calls(10_000, noon.Add(time.Duration(i+1)*5*time.Second-time.Millisecond), "crm", "") {
+			o.Trace = random.Uint64()
+			if early = append(early, o); n%100 == 0 {
+				inner := o
+				inner.Span, inner.Parent, inner.Start, inner.Duration = o.Span+1<<32, o.Span, o.Start+2000, 10_000
+				inner.Labels = new(*o.Labels)
+				inner.Labels.Source, inner.Labels.Role = "crm", observation.Server
+				inner.Failure = b.calls(1, noon, "", "HTTP 429")[0].Failure
+				late = append(late, inner)
+			}
+		}
+	}
+	b.write(early, late[:300])
+	b.settle()
+	b.write(late[300:]) // Their parents' bucket is now only a neighbour.
+	b.settle()
+	b.want("SELECT sum(calls), sumIf(calls, category = 'rate_limited') FROM "+buckets, "40000 400")
+}
+
+func TestABacklogsBucketWaitsUntilItIsFilled(t *testing.T) {
+	b := newBench(t)
+	ctx, stop := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer stop()
+	settler := b.settler()
+	var filling atomic.Uint32
+	fill := func(at time.Time) {
+		filling.Store(uint32(observation.BucketAt(at)))
+		settler.Filling(observation.BucketAt(at))
+	}
+	fill(noon)
+	b.write(b.calls(1, noon, "crm", ""), b.calls(10, noon.Add(time.Minute), "crm", ""))
+	running.Go(func() {
+		for pause.For(ctx, 10*time.Millisecond) {
+			settler.Filling(observation.Bucket(filling.Load()))
+		}
+	})
+	running.Go(func() { settler.Run(ctx, nil, func() sink.Share { return sink.Share{} }) })
+	after := func(before string) (sum string) {
+		for sum = before; sum == before && pause.For(ctx, 20*time.Millisecond); {
+			sum = stacktest.Rows(b, b.store, "SELECT sum(calls) FROM "+buckets)
+		}
+		return sum
+	}
+	if got := after("0"); got != "10" {
+		t.Fatalf("%s calls show while one bucket is being filled", got)
+	}
+	fill(time.Time{})
+	if got := after("10"); got != "11" {
+		t.Errorf("%s calls show once it is whole", got)
+	}
+}
+
+func TestALogOfFailuresDoesNotDoubleThoseOfItsSpans(t *testing.T) {
+	b := newBench(t)
+	lines := b.calls(3, noon.Add(30*time.Millisecond), "crm", "HTTP 429")
+	for i := range lines {
+		lines[i].Span, lines[i].Labels = 0, new(*lines[i].Labels)
+		lines[i].Labels.Signal = observation.Event
+	}
+	lines[2].Start += 3e6 // No span tells of this one.
+	b.write(b.calls(7, noon, "crm", ""), b.calls(2, noon, "crm", "failed"), b.calls(1, noon.Add(-3*time.Second), "crm", "HTTP 402"), lines)
+	b.settle()
+	b.want("SELECT category, sum(calls), sum(rated) FROM "+buckets+" GROUP BY ALL ORDER BY ALL", "ok 7 7\npayment_required 1 1\nrate_limited 3 2")
+	b.want("SELECT count() FROM "+details, "4")
 }

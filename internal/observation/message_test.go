@@ -60,7 +60,26 @@ func TestAMessageCutShortIsRefusedWhole(t *testing.T) {
 	}
 }
 
+func TestACompressedMessageIsTakenWholeOrNotAtAll(t *testing.T) {
+	want := sample(300)
+	chunks := encode(want)[0]
+	message := observation.AppendCompressed(nil, chunks)
+	if got, err := (observation.Dictionary{}).Decode(nil, message); err != nil || !reflect.DeepEqual(got, want) || observation.ExpandedSize(message) != len(chunks) {
+		t.Errorf("got %d observations in %d bytes, %v", len(got), observation.ExpandedSize(message), err)
+	}
+	bad := [][]byte{observation.AppendCompressed(nil, bytes.Repeat(chunks, 200)), observation.AppendCompressed(nil, chunks[:len(chunks)-1])}
+	for size := 1; size < len(message); size++ {
+		bad = append(bad, message[:size])
+	}
+	for _, message := range bad {
+		if got, err := (observation.Dictionary{}).Decode(nil, message); err == nil || len(got) > 0 {
+			t.Errorf("%d bytes gave %d observations, %v", len(message), len(got), err)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
+	f.Add(observation.AppendCompressed(nil, encode(sample(3))[0]))
 	f.Add(encode(sample(3))[0])
 	f.Fuzz(func(t *testing.T, message []byte) {
 		first, err := observation.Dictionary{}.Decode(nil, message)

@@ -35,8 +35,8 @@ func (r *round) crossingTraces(ctx context.Context, buckets []bucket) (crossing 
 	var suspects []sighting
 	among := func(s sieve) func(bucket, []uint64) {
 		return func(b bucket, traces []uint64) {
-			for _, trace := range traces {
-				if s.mayHave(trace) {
+			for i, trace := range traces {
+				if s.mayHave(trace) && (i == 0 || trace != traces[i-1]) {
 					suspects = append(suspects, sighting{trace, b})
 				}
 			}
