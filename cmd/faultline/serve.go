@@ -94,7 +94,7 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	}
 	// The heap is small and mostly short-lived, so collecting sooner saves much memory for little CPU.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(75)
+		debug.SetGCPercent(60)
 	}
 	hangUps := make(chan os.Signal, 1)
 	signal.Notify(hangUps, syscall.SIGHUP)

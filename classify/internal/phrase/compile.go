@@ -18,6 +18,7 @@
 package phrase
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -275,15 +276,7 @@ func (m *Matcher) Finish() {
 		m.noteNumbers(word)
 	}
 	m.triggers, m.triggered = make(bitset, len(m.members)/64+1), make([][]int32, len(m.members))
-	for set, members := range m.members {
-		for _, member := range members {
-			t := &m.terms[member]
-			if t.sets == nil {
-				t.sets = make(bitset, len(m.triggers))
-			}
-			t.sets.add(int32(set))
-		}
-	}
+	m.giveTermsTheirSets()
 	commonness := m.commonness()
 	for i, p := range m.patterns {
 		rarest := int32(-1)
@@ -294,6 +287,30 @@ func (m *Matcher) Finish() {
 		}
 		m.triggers.add(rarest)
 		m.triggered[rarest] = append(m.triggered[rarest], int32(i))
+	}
+	m.ideas, m.setsByName, m.members = nil, nil, nil // Only Add needs them.
+}
+
+// giveTermsTheirSets shares one bitset among the terms that are in the same sets, as an idea's synonyms are.
+func (m *Matcher) giveTermsTheirSets() {
+	setsOf := make([][]int32, len(m.terms))
+	for set, members := range m.members {
+		for _, member := range members {
+			setsOf[member] = append(setsOf[member], int32(set))
+		}
+	}
+	shared := map[string]bitset{"": nil}
+	for term, sets := range setsOf {
+		key, _ := binary.Append(nil, binary.LittleEndian, sets) // Their size is fixed.
+		bits, known := shared[string(key)]
+		if !known {
+			bits = make(bitset, len(m.triggers))
+			for _, set := range sets {
+				bits.add(set)
+			}
+			shared[string(key)] = bits
+		}
+		m.terms[term].sets = bits
 	}
 }
 
