@@ -8,11 +8,13 @@
 -- The periods that cover a range, each at its highest version. Hours stand in for
 -- their buckets from the first that starts in the range until hours_end: as far as
 -- they are rolled up and fit the range and the reader's step (0 asks for totals), or
--- else as far as their buckets are gone. As a view, this would double a query's time.
+-- else as far as their buckets are gone. An hour that never had a bucket has no rows either,
+-- so only the range's own are looked at. As a view, this would double a query's time.
 {{define "periods"}}(
     WITH
         (SELECT (toInt64(maxIf(bucket, grain = 3600)) + 3600, toInt64(ifNull(minOrNullIf(toUInt32(bucket), grain = 5), 4294967295)))
-            FROM {{db}}.commits WHERE {{template "readable"}}) AS stored,
+            FROM {{db}}.commits WHERE {{template "readable"}}
+                AND (grain = 3600 OR grain = 5 AND bucket >= {since:DateTime} AND bucket < toInt64({until:DateTime}) + 3600)) AS stored,
         toInt64({since:DateTime}) AS since,
         toInt64({until:DateTime}) AS until,
         intDiv(since + 3599, 3600) * 3600 AS hours_start,

@@ -86,7 +86,8 @@ func (e *Evaluator) watch(ctx context.Context, rule *Rule) {
 	var lull query.Lull
 	for failed := false; ctx.Err() == nil; {
 		start := time.Now()
-		if failed || !rule.HasSQL() || rule.Every >= time.Minute || !lull.Spares(ctx, e.conn) {
+		// The other rules are about Faultline itself, or about silence.
+		if failed || !rule.isByServer() || !lull.Spares(ctx, e.conn) {
 			failed = e.Check(ctx, rule, start) != nil // It has been logged, and EvaluationFailing will tell.
 		}
 		took := time.Since(start)

@@ -98,7 +98,7 @@ func (r *Rule) statement(c *Config, now string) (string, error) {
 func (r *Rule) Evaluate(ctx context.Context, conn driver.Conn, c *Config, uiURL string, now time.Time) ([]Alert, error) {
 	// Even planning the first step is too dear for a server with nothing to do.
 	if r.Needs > 0 {
-		if newest, err := query.Newest(ctx, conn); err != nil || now.Sub(newest) > r.Needs {
+		if some, err := query.HasCallsSince(ctx, conn, now.Add(-r.Needs)); !some {
 			return nil, err
 		}
 	}

@@ -24,20 +24,27 @@ func Newest(ctx context.Context, conn driver.Conn) (time.Time, error) {
 	return newest, nil
 }
 
-// A Lull lets a job that follows the counts run only once a minute while none change. The zero value is ready.
+// HasCallsSince reports whether some bucket from then on has been settled.
+func HasCallsSince(ctx context.Context, conn driver.Conn, since time.Time) (some bool, err error) {
+	err = conn.QueryRow(ctx, "SELECT toBool(count()) FROM commits WHERE grain = 5 AND bucket >= "+DateTime(since)).Scan(&some)
+	return some, err
+}
+
+// A Lull lets a job that follows the last hours' counts run ever less often while none change,
+// down to once in five minutes. The zero value is ready.
 type Lull struct{ ran time.Time }
 
-// Spares reports whether the job can skip its turn. It must be asked at least every ten seconds or so.
+// Spares reports whether the job can skip its turn.
 func (l *Lull) Spares(ctx context.Context, conn driver.Conn) bool {
-	var quiet bool
-	if time.Since(l.ran) < time.Minute {
-		// If ClickHouse does not answer, the job will say so.
-		ctx, cancel := context.WithTimeout(ctx, time.Second)
-		defer cancel()
-		_ = conn.QueryRow(ctx, "SELECT toBool(max(committed) < now64(3) - 30) FROM commits WHERE grain = 5").Scan(&quiet)
+	const leastQuiet, longestPause = 30 * time.Second, 5 * time.Minute
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	var seconds int64
+	// If ClickHouse does not answer, the job will say so.
+	_ = conn.QueryRow(ctx, "SELECT toInt64(now()) - toInt64(max(committed)) FROM commits WHERE grain = 5 AND bucket > now() - INTERVAL 5 HOUR").Scan(&seconds)
+	if quiet := time.Duration(seconds) * time.Second; quiet >= leastQuiet && time.Since(l.ran) < min(quiet/2, longestPause) {
+		return true
 	}
-	if !quiet {
-		l.ran = time.Now()
-	}
-	return quiet
+	l.ran = time.Now()
+	return false
 }

@@ -11,7 +11,7 @@ func TestALullEndsWithTheNextCommit(t *testing.T) {
 	t.Parallel()
 	store, _ := stacktest.Store(t)
 	commit := func(grain, age string) {
-		stacktest.Must(t, store.Conn.Exec(t.Context(), "INSERT INTO commits (grain, committed) SELECT "+grain+", now() - "+age))
+		stacktest.Must(t, store.Conn.Exec(t.Context(), "INSERT INTO commits (grain, bucket, committed) SELECT "+grain+", now(), now() - "+age))
 	}
 	var lull query.Lull
 	want := func(when string, spared bool) {

@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -68,6 +69,7 @@ type Queue struct {
 	replicas  int
 	embedded  *Embedded
 	maxBytes  int64
+	state     atomic.Pointer[jetstream.KeyValue]
 	publisher publisher
 	settings  sharedSettings
 	claims    claims

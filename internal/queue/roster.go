@@ -17,6 +17,7 @@ import (
 type Roster struct {
 	queue    *Queue
 	job, key string
+	stream   jetstream.Stream
 	seat     atomic.Pointer[seat]
 }
 
@@ -53,11 +54,13 @@ func (r *Roster) sign(ctx context.Context) *seat {
 	if _, err := r.queue.js.Publish(ctx, prefix+r.key, nil); err != nil {
 		return nil
 	}
-	stream, err := r.queue.js.Stream(ctx, "KV_"+leasesBucket)
-	if err != nil {
-		return nil
+	var err error
+	if r.stream == nil {
+		if r.stream, err = r.queue.js.Stream(ctx, "KV_"+leasesBucket); err != nil {
+			return nil
+		}
 	}
-	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(prefix+r.job+".*"))
+	info, err := r.stream.Info(ctx, jetstream.WithSubjectFilter(prefix+r.job+".*"))
 	if err != nil {
 		return nil
 	}

@@ -19,15 +19,22 @@ func (q *Queue) Value(key string) Value { return Value{q, key} }
 
 // Load returns it with its revision, which is 0 if it has never been stored.
 func (v Value) Load(ctx context.Context) (data []byte, revision uint64, err error) {
-	state, err := v.queue.js.KeyValue(ctx, stateBucket)
-	if err != nil {
-		return nil, 0, err
+	// The settings are loaded every second, and finding the bucket costs more than that.
+	state := v.queue.state.Load()
+	if state == nil {
+		found, err := v.queue.js.KeyValue(ctx, stateBucket)
+		if err != nil {
+			return nil, 0, err
+		}
+		state = &found
+		v.queue.state.Store(state)
 	}
-	entry, err := state.Get(ctx, v.key)
+	entry, err := (*state).Get(ctx, v.key)
 	if errors.Is(err, jetstream.ErrKeyNotFound) {
 		return nil, 0, nil
 	}
 	if err != nil {
+		v.queue.state.Store(nil)
 		return nil, 0, err
 	}
 	return entry.Value(), entry.Revision(), nil

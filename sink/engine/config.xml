@@ -1,6 +1,8 @@
 <clickhouse>
   <users_config>users.xml</users_config>
   <max_server_memory_usage_to_ram_ratio>0.6</max_server_memory_usage_to_ram_ratio>
+  <!-- It would look twenty times a second, which is half a percent of a core. -->
+  <memory_worker_period_ms>500</memory_worker_period_ms>
   <mark_cache_size>134217728</mark_cache_size>
   <!-- However much is damaged, start with the rest. Faultline reports what is missing. -->
   <merge_tree><max_suspicious_broken_parts>1000000</max_suspicious_broken_parts><max_suspicious_broken_parts_bytes>1000000000000000</max_suspicious_broken_parts_bytes></merge_tree>

@@ -25,7 +25,7 @@ import (
 
 // The engine ends when its statements do, so the second one never does.
 const (
-	keepAlive  = "SELECT sum(sleepEachRow(0.2)) FROM numbers(1000000000000) SETTINGS max_block_size=1"
+	keepAlive  = "SELECT sum(sleepEachRow(0.5)) FROM numbers(1000000000000) SETTINGS max_block_size=1, interactive_delay=5000000"
 	statements = "SYSTEM START LISTEN TCP; " + keepAlive
 )
 

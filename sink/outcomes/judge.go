@@ -75,7 +75,8 @@ const (
 func (j *Judge) rest(ctx context.Context, length time.Duration) error {
 	var marks, before int64
 	start := time.Now()
-	for grew := start; time.Since(start)+tick < length && pause.For(ctx, tick); before = marks {
+	const look = lull / 2
+	for grew := start; time.Since(start)+look < length && pause.For(ctx, look); before = marks {
 		err := j.Store.Conn.QueryRow(j.Store.Pinned(ctx), fmt.Sprintf("SELECT sum(pending) FROM marks WHERE grain = %d", sink.GrainChanged)).Scan(&marks)
 		if marks != before {
 			grew = time.Now()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/dashboards"
 	"github.com/mcp-faultline/faultline/internal/server/config"
+	"github.com/mcp-faultline/faultline/sink"
 )
 
 const (
@@ -29,34 +30,46 @@ func month(r *rig) error {
 	if _, err := l.run(p); err != nil {
 		return err
 	}
-	if err := p.waitForRest(); err != nil {
+	if err := p.waitForRest(sink.GrainChanged); err != nil {
 		return err
 	}
 	if err := p.repeatDay(first); err != nil {
 		return err
 	}
-	if err := p.waitForRest(); err != nil {
+	if err := p.waitForRest(sink.GrainChanged); err != nil {
 		return err
 	}
 	stored, err := r.number("SELECT sum(calls) FROM faultline.calls(since = now() - INTERVAL 31 DAY, until = now(), step = 0)")
 	if err != nil {
 		return err
 	}
+	fmt.Printf("%.0f calls are stored.\n\n", stored)
+	p.idle("While the last calls may still be retried")
+	if err := p.timePages(); err != nil {
+		return err
+	}
+	if err := p.waitForRest(sink.GrainDue); err != nil {
+		return err
+	}
+	time.Sleep(2 * time.Minute) // For the sweep.
+	p.idle("After that")
+	return nil
+}
+
+func (p *pipeline) idle(when string) {
 	const length = 2 * time.Minute
 	ownBefore, storeBefore := p.cpu()
 	time.Sleep(length)
 	own, store := p.cpu()
-	fmt.Printf("With %.0f calls stored, serve uses %.1f%% of a core and ClickHouse %.1f%%.\n\n",
-		stored, 100*(own-ownBefore)/length.Seconds(), 100*(store-storeBefore)/length.Seconds())
-	return p.timePages()
+	fmt.Printf("\n%s, serve uses %.1f%% of a core and ClickHouse %.1f%%.\n\n", when, 100*(own-ownBefore)/length.Seconds(), 100*(store-storeBefore)/length.Seconds())
 }
 
-// waitForRest waits until nothing is left to settle, judge or merge.
-func (p *pipeline) waitForRest() error {
+// waitForRest waits until nothing is left to settle or merge, and the judge has no marks up to a grain.
+func (p *pipeline) waitForRest(grain int) error {
 	return p.rig.until("the store to come to rest", func() (bool, error) {
 		time.Sleep(time.Second)
-		work, err := p.rig.number(`SELECT (SELECT count() FROM system.merges) + (SELECT count() FROM system.mutations WHERE NOT is_done) +
-			(SELECT sum(pending) FROM faultline.marks WHERE grain IN (1, 5) OR grain = 3600 AND bucket < now() - 7200)`)
+		work, err := p.rig.number(fmt.Sprintf(`SELECT (SELECT count() FROM system.merges) + (SELECT count() FROM system.mutations WHERE NOT is_done) +
+			(SELECT sum(pending) FROM faultline.marks WHERE grain <= %d OR grain = 5 OR grain = 3600 AND bucket < now() - 7200)`, grain))
 		return work == 0, err
 	})
 }
