@@ -2,6 +2,8 @@ package classify
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strconv"
 	"strings"
@@ -348,4 +350,29 @@ func BenchmarkNew(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+// BenchmarkAllDifferent is the cost of failures that share no wording, so that nothing remembered helps.
+func BenchmarkAllDifferent(b *testing.B) {
+	c, texts := defaults(), lessonTexts(b)
+	b.ReportAllocs()
+	for i := 0; b.Loop(); i++ {
+		c.Classify(Evidence{Server: "orders.internal", Tool: "get_order", Error: texts[i%len(texts)]})
+	}
+}
+
+func lessonTexts(t testing.TB) (texts []string) {
+	files, _ := filepath.Glob("lessons/*.txt")
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(text)) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+				texts = append(texts, line)
+			}
+		}
+	}
+	return texts
 }

@@ -2,10 +2,9 @@ package classify
 
 import (
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,15 +22,7 @@ func TestWhatWasReadBeforeChangesNoVerdict(t *testing.T) {
 		"Tool job_20417 not found", "Limit 30000, requested 30001", "SQLSTATE 23505", "not a rate limit " + strings.Repeat("x", 100) + " 429429",
 	}
 	number := regexp.MustCompile(`\d{4,}`)
-	lessons, _ := filepath.Glob("lessons/*.txt")
-	for _, file := range lessons {
-		text, _ := os.ReadFile(file)
-		for line := range strings.Lines(string(text)) {
-			if number.MatchString(line) {
-				texts = append(texts, line)
-			}
-		}
-	}
+	texts = append(texts, slices.DeleteFunc(lessonTexts(t), func(text string) bool { return !number.MatchString(text) })...)
 	random, used := rand.New(rand.NewPCG(1, 2)), c.trials.New().(*trial)
 	other := func(digits string) string {
 		return strings.Map(func(rune) rune { return '0' + random.Int32N(10) }, digits)

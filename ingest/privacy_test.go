@@ -2,6 +2,7 @@ package ingest_test
 
 import (
 	"bytes"
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/mcp-faultline/faultline/ingest"
+	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/queue"
 	"github.com/mcp-faultline/faultline/internal/server"
@@ -22,7 +24,24 @@ import (
 
 const everything = "failures(since = '2020-01-01', until = now() + 60)"
 
-func filesUnder(t *testing.T, dir string) (all []byte) {
+// held returns all that is in the files of a server without a worker. Queued messages are compressed there, so it adds their chunks.
+func held(t *testing.T, s *stacktest.Stack, dir string) (all []byte) {
+	backlog, err := s.Queue.Backlog(t.Context())
+	stacktest.Must(t, err)
+	reading, done := context.WithTimeout(t.Context(), time.Minute)
+	defer done()
+	s.Queue.Observations.Consume(reading, queue.Batching{Bytes: 1 << 20, Linger: time.Second}, func(_ context.Context, messages []jetstream.Msg) error {
+		for _, m := range messages {
+			all, err = observation.AppendChunks(all, m.Data())
+			stacktest.Must(t, err)
+			backlog.Messages--
+		}
+		done()
+		return reading.Err() // They stay queued.
+	})
+	if backlog.Messages != 0 {
+		t.Fatalf("%d messages were not read", backlog.Messages)
+	}
 	stacktest.Must(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
 			text, _ := os.ReadFile(path) // NATS may have removed it meanwhile.
@@ -59,7 +78,7 @@ func TestSecretsArgumentsAndResultsNeverReachTheQueue(t *testing.T) {
 	s.Send(ingest.Events, `{"http_status":401,"credential":"`+key+`","headers":{"Authorization":"Bearer private-token","Set-Cookie":"private-cookie"}}
 		{"response":{"content":[{"type":"text","text":"private-result"}]}}`)
 
-	stored := filesUnder(t, dir)
+	stored := held(t, s, dir)
 	if !bytes.Contains(stored, []byte("the lighthouse refused")) {
 		t.Fatal("the queue's files were not found")
 	}
@@ -85,7 +104,7 @@ func TestNoTextKeepsMessagesOffEveryDisk(t *testing.T) {
 		backlog, err = s.Queue.Backlog(t.Context())
 		stacktest.Must(t, err)
 	}
-	if stored := filesUnder(t, first.DataDir); bytes.Contains(stored, []byte("lighthouse")) || !bytes.Contains(stored, []byte("rate_limited")) {
+	if stored := held(t, s, first.DataDir); bytes.Contains(stored, []byte("lighthouse")) || !bytes.Contains(stored, []byte("rate_limited")) {
 		t.Error("the queue must hold the verdict and not the text")
 	}
 	s.Stop()

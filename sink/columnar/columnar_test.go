@@ -66,15 +66,18 @@ func TestAQueryThatFailsLeavesTheNextUnharmed(t *testing.T) {
 	for want, fail := range map[string]func() error{
 		"of type UInt32, and not UInt64": func() error { return store.Insert(t.Context(), "t", 1, columnar.Constant("n", uint64(1))) },
 		"UNKNOWN_TABLE":                  func() error { return store.Insert(t.Context(), "none", 1, columnar.Constant("n", uint32(1))) },
-		"enough":                         func() error { return readEndlessly(t.Context(), func() error { return errors.New("enough") }) },
-		"context canceled":               func() error { return readEndlessly(ctx, func() error { cancel(); return nil }) },
+		"index out of range": func() error {
+			return store.Insert(t.Context(), "t", 1, columnar.Of("n", [][]uint32{nil}, func(row *[]uint32) uint32 { return (*row)[0] }))
+		},
+		"enough":           func() error { return readEndlessly(t.Context(), func() error { return errors.New("enough") }) },
+		"context canceled": func() error { return readEndlessly(ctx, func() error { cancel(); return nil }) },
 	} {
 		if err := fail(); !strings.Contains(cmp.Or(err, errors.New("no error")).Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 		stacktest.Must(t, store.Insert(t.Context(), "t", 1, columnar.Constant("n", uint32(1))))
 	}
-	if got := stacktest.Rows(t, store, "SELECT count() FROM t"); got != "4" {
+	if got := stacktest.Rows(t, store, "SELECT count() FROM t"); got != "5" {
 		t.Errorf("%s rows are stored", got)
 	}
 }

@@ -65,7 +65,7 @@ func (in *Insert) query(table string, settings clickhouse.Settings, columns []Co
 	for i, c := range columns {
 		names[i], input[i] = c.name, proto.InputColumn{Name: c.name, Data: &headers[i]}
 	}
-	next := func(ctx context.Context) error {
+	next := func(ctx context.Context) (err error) {
 		var b block
 		select {
 		case b = <-in.blocks:
@@ -76,7 +76,13 @@ func (in *Insert) query(table string, settings clickhouse.Settings, columns []Co
 			input[0].Data = proto.ColStr{}
 			return io.EOF
 		}
-		defer func() { in.sent <- struct{}{} }()
+		defer func() {
+			// This is a goroutine of ch-go's, where a panic would end the process.
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("panic: %v", cause)
+			}
+			in.sent <- struct{}{}
+		}()
 		for i, c := range b.columns {
 			data := c.fill(buffers[c.name], headers[i].kind, b.from, b.to)
 			if data.Type().Conflicts(headers[i].kind) {

@@ -26,7 +26,7 @@ func usual() load {
 
 // send returns when every request is acknowledged. All are encoded before the first is sent.
 func (l load) send(p *pipeline) (truth workload.Truth, started time.Time, err error) {
-	if *otlpload == "" || l.Tools != usualTools {
+	if *otlpload == "" || l.Tools != usualTools || l.Distinct {
 		l.End = time.Now()
 		bodies, truth := l.Bodies()
 		started = time.Now()
@@ -159,6 +159,7 @@ func growth(r *rig) error {
 func shapes(r *rig) error {
 	return tabulate(r, []variant{
 		{"three hops a call", func(l *load) { l.Hops = true }},
+		{"an outage, with a hexadecimal id in each message", func(l *load) { l.Calls, l.Failing, l.Distinct = l.Calls/2, 1, true }},
 		{"ten times the tools", func(l *load) { l.Tools *= 10 }},
 	})
 }

@@ -1,11 +1,16 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/mcp-faultline/faultline/dashboards"
+	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/mcp-faultline/faultline/internal/server/config"
 	"github.com/mcp-faultline/faultline/sink"
 )
@@ -53,7 +58,37 @@ func month(r *rig) error {
 	}
 	time.Sleep(2 * time.Minute) // For the sweep.
 	p.idle("After that")
-	return nil
+	return p.timeNewCalls()
+}
+
+// timeNewCalls sends single calls while twenty clients keep asking for the month's report.
+func (p *pipeline) timeNewCalls() error {
+	reading, stop := context.WithCancel(p.rig.ctx)
+	var readers sync.WaitGroup
+	defer readers.Wait()
+	defer stop()
+	for range 20 {
+		readers.Go(func() {
+			for pause.For(reading, 100*time.Millisecond) {
+				p.get("/api/v1/report?since=30d")
+			}
+		})
+	}
+	w := &probes{acknowledged: map[string]time.Time{}}
+	var watcher errgroup.Group
+	watcher.Go(func() error { return w.watch(reading, p) })
+	for i := 1; i <= 20 && pause.For(reading, 2*time.Second); i++ {
+		if err := w.send(p, i, time.Now()); err != nil {
+			return err
+		}
+	}
+	time.Sleep(20 * time.Second)
+	stop()
+	if err := watcher.Wait(); err != nil {
+		return err
+	}
+	fmt.Print("With twenty clients reading the month's report. ")
+	return w.print()
 }
 
 func (p *pipeline) idle(when string) {

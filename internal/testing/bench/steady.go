@@ -112,13 +112,29 @@ func steady(r *rig) error {
 	if err = errors.Join(err, watcher.Wait()); err != nil {
 		return err
 	}
+	fmt.Printf("\nAll %d calls were counted. ", truth.Calls)
+	return w.print()
+}
+
+// send posts the bodies, and a call that the number tells from all others.
+func (w *probes) send(p *pipeline, number int, start time.Time, bodies ...[]byte) error {
+	name := "probe" + strconv.Itoa(number)
+	probe := workload.ToolCall(uint64(number), 1, name, start)
+	probe.Service = "probe"
+	err := workload.PostAll(p.rig.ctx, p.traces(), append(slices.Clip(bodies), workload.Protobuf(probe)), 4)
+	w.Lock()
+	defer w.Unlock()
+	w.acknowledged[name] = time.Now()
+	return err
+}
+
+func (w *probes) print() error {
 	if len(w.acknowledged) > 0 {
-		return fmt.Errorf("%d probes took more than two minutes to show", len(w.acknowledged))
+		return fmt.Errorf("%d probes never showed", len(w.acknowledged))
 	}
 	slices.Sort(w.delays)
 	n := len(w.delays)
-	fmt.Printf("\nAll %d calls were counted. From acknowledgement to visible, of %d probes: median %.1f s, 99th percentile %.1f s, longest %.1f s.\n",
-		truth.Calls, n, w.delays[n/2], w.delays[n*99/100], w.delays[n-1])
+	fmt.Printf("From acknowledgement to visible, of %d probes: median %.1f s, 99th percentile %.1f s, longest %.1f s.\n", n, w.delays[n/2], w.delays[n*99/100], w.delays[n-1])
 	return nil
 }
 
@@ -137,15 +153,9 @@ func sendSteadily(p *pipeline, rate int, w *probes) (truth workload.Truth, err e
 		time.Sleep(time.Until(due))
 		traffic.advance()
 		// The probe is in the same bucket as the traffic around it.
-		name := "probe" + strconv.Itoa(i)
-		probe := workload.ToolCall(uint64(i), 1, name, due.Add(-2*time.Second))
-		probe.Service = "probe"
-		if err := workload.PostAll(p.rig.ctx, p.traces(), append(slices.Clip(traffic.bodies), workload.Protobuf(probe)), 4); err != nil {
+		if err := w.send(p, i, due.Add(-2*time.Second), traffic.bodies...); err != nil {
 			return truth, err
 		}
-		w.Lock()
-		w.acknowledged[name] = time.Now()
-		w.Unlock()
 		truth.Add(traffic.truth)
 		truth.Calls++
 		if i%every == 0 {

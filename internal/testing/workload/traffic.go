@@ -42,6 +42,8 @@ type Shape struct {
 	Hops bool
 	// Failing is the share of calls that fail, and Resend the share of spans that are sent twice.
 	Failing, Resend float64
+	// Distinct gives each error a word of its own, and not only a number.
+	Distinct bool
 	// The calls start evenly over Window, up to End.
 	End    time.Time
 	Window time.Duration
@@ -117,6 +119,9 @@ func (s Shape) call(random *rand.Rand, start time.Time, truth *Truth) []Span {
 		failure := Failures[random.IntN(len(Failures))]
 		truth.Categories[failure.Category]++
 		span.Message, span.Attrs["error.type"] = fmt.Sprintf(failure.Text, 1000+random.IntN(1e6)), "tool_error"
+		if s.Distinct {
+			span.Message = fmt.Sprintf("job-%x: %s", random.Uint64(), span.Message)
+		}
 	}
 	if !s.Hops {
 		return []Span{span}
