@@ -12,7 +12,7 @@ func adviceOf(v Verdict) string {
 func TestAnotherCategoryBringsItsOwnAdvice(t *testing.T) {
 	f := func(e Evidence, category Category, want, hint string) {
 		t.Helper()
-		before := defaults().Classify(e)
+		before := BuiltIn().Classify(e)
 		v := before.As(category)
 		if adviceOf(v) != want || v.Hint != hint || !v.Sure() || v.Fingerprint != before.Fingerprint {
 			t.Errorf("%+v as %s: got %+v, want %s and %q", e, category, v, want, hint)
@@ -54,7 +54,7 @@ func TestARuleLeavesAProblemItsID(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, text := range []string{"gremlins", `gremlins again: {"status":404,"message":"No such shelf"}`, `Timed out: {"message":"gremlins"}`, `{"hint":"gremlins did it","code":"E1"}`} {
-		got, want := c.Classify(Evidence{Error: text}), defaults().Classify(Evidence{Error: text})
+		got, want := c.Classify(Evidence{Error: text}), BuiltIn().Classify(Evidence{Error: text})
 		if got.Category == want.Category || got.Message != want.Message || got.Template != want.Template || got.Status != want.Status || got.Fingerprint != want.Fingerprint {
 			t.Errorf("%s:\n   with the rule %+v\nwithout the rule %+v", text, got, want)
 		}
@@ -62,7 +62,7 @@ func TestARuleLeavesAProblemItsID(t *testing.T) {
 }
 
 func TestWordlessFailuresOfTwoKindsHaveTwoIDs(t *testing.T) {
-	bare, asking := defaults().Classify(Evidence{Failed: true}), defaults().Classify(Evidence{Response: `{"resultType":"input_required"}`})
+	bare, asking := BuiltIn().Classify(Evidence{Failed: true}), BuiltIn().Classify(Evidence{Response: `{"resultType":"input_required"}`})
 	if bare.Template+asking.Template != "" || bare.Fingerprint == asking.Fingerprint {
 		t.Errorf("got %+v and %+v", bare, asking)
 	}

@@ -34,6 +34,17 @@ type Classifier struct {
 	trials   sync.Pool
 }
 
+// BuiltIn returns a shared classifier that has the built-in rules and no others.
+func BuiltIn() *Classifier { return builtInOnly() }
+
+var builtInOnly = sync.OnceValue(func() *Classifier {
+	c, err := New(Config{})
+	if err != nil {
+		panic(err) // They are part of the program, and every test compiles them.
+	}
+	return c
+})
+
 // Classify returns the verdict on one call.
 func (c *Classifier) Classify(e Evidence) Verdict {
 	v, _ := c.classify(e)

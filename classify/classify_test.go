@@ -12,14 +12,6 @@ import (
 	"time"
 )
 
-var defaults = sync.OnceValue(func() *Classifier {
-	c, err := New(Config{})
-	if err != nil {
-		panic(err)
-	}
-	return c
-})
-
 func quote(s string) string {
 	encoded, _ := json.Marshal(s)
 	return string(encoded)
@@ -37,7 +29,7 @@ func TestSuccessIsToldFromFailureByForm(t *testing.T) {
 	f := func(status int, response string, want Category) {
 		t.Helper()
 		e := Evidence{HTTPStatus: status, Response: response}
-		if got := defaults().Classify(e).Category; got != want || e.Succeeded() != (want == OK) {
+		if got := BuiltIn().Classify(e).Category; got != want || e.Succeeded() != (want == OK) {
 			t.Errorf("%d %s: got %s and Succeeded %v, want %s", status, response, got, e.Succeeded(), want)
 		}
 	}
@@ -106,7 +98,7 @@ func TestEnvelopes(t *testing.T) {
 		t.Helper()
 		rpcError := `{"jsonrpc":"2.0","id":1,"error":{"code":-32603,"message":` + quote(text) + `}}`
 		for _, e := range []Evidence{{Error: text}, {Error: "ToolError: Error calling tool 'x': " + text}, {Response: toolResult(text, true)}, {Response: rpcError}} {
-			if v := defaults().Classify(e); v.Category != want || v.Status != status || v.Message != message {
+			if v := BuiltIn().Classify(e); v.Category != want || v.Status != status || v.Message != message {
 				t.Errorf("%s%s\n got %s %d %q\nwant %s %d %q", e.Error, e.Response, v.Category, v.Status, v.Message, want, status, message)
 			}
 		}
@@ -155,7 +147,7 @@ func TestEnvelopes(t *testing.T) {
 func TestWhatTheCallerSentIsNoEvidence(t *testing.T) {
 	f := func(tool, text string, want Category) {
 		t.Helper()
-		if v := defaults().Classify(Evidence{Tool: tool, Error: text}); v.Category != want || v.Status != 0 {
+		if v := BuiltIn().Classify(Evidence{Tool: tool, Error: text}); v.Category != want || v.Status != 0 {
 			t.Errorf("%s: got %s with status %d, want %s with none", text, v.Category, v.Status, want)
 		}
 	}
@@ -185,7 +177,7 @@ func TestEvidenceFromSpans(t *testing.T) {
 	f := func(e Evidence, want Category, basis Basis) {
 		t.Helper()
 		e.Failed = true
-		if v := defaults().Classify(e); v.Category != want || v.Basis != basis {
+		if v := BuiltIn().Classify(e); v.Category != want || v.Basis != basis {
 			t.Errorf("%+v: got %s by %s, want %s by %s", e, v.Category, v.Basis, want, basis)
 		}
 	}
@@ -217,7 +209,7 @@ func TestWaits(t *testing.T) {
 	check := func(e Evidence, want float64) {
 		t.Helper()
 		got := float64(none)
-		if wait := defaults().Classify(e).RetryAfterSeconds; wait != nil {
+		if wait := BuiltIn().Classify(e).RetryAfterSeconds; wait != nil {
 			got = *wait
 		}
 		if got != want {
@@ -256,7 +248,7 @@ func TestWaits(t *testing.T) {
 func TestDetails(t *testing.T) {
 	f := func(e Evidence, want Details) {
 		t.Helper()
-		if got := defaults().Classify(e).Details; !reflect.DeepEqual(got, want) {
+		if got := BuiltIn().Classify(e).Details; !reflect.DeepEqual(got, want) {
 			t.Errorf("%+v: got %+v, want %+v", e, got, want)
 		}
 	}
@@ -272,11 +264,11 @@ func TestDetails(t *testing.T) {
 
 func TestAnIdempotencyKeyMakesARetrySafe(t *testing.T) {
 	e := Evidence{HTTPStatus: 504}
-	if got := defaults().Classify(e).Action; got != ActionVerifyThenRetry {
+	if got := BuiltIn().Classify(e).Action; got != ActionVerifyThenRetry {
 		t.Errorf("without a key: %s", got)
 	}
 	e.Headers = map[string]string{"Idempotency-Key": "k"}
-	if got := defaults().Classify(e.Essential()).Action; got != ActionBackoff {
+	if got := BuiltIn().Classify(e.Essential()).Action; got != ActionBackoff {
 		t.Errorf("with a key: %s", got)
 	}
 }
@@ -286,7 +278,7 @@ func TestConcurrentCallsDoNotMix(t *testing.T) {
 	for text, want := range map[string]Category{"timed out": Timeout, `{"status":429}`: RateLimited, "no such row": NotFound, "hmm": Unknown} {
 		group.Go(func() {
 			for range 500 {
-				if got := defaults().Classify(Evidence{Error: text}).Category; got != want {
+				if got := BuiltIn().Classify(Evidence{Error: text}).Category; got != want {
 					t.Errorf("%s: got %s", text, got)
 					return
 				}
@@ -308,7 +300,7 @@ var typicalFailures = []string{
 }
 
 func BenchmarkClassify(b *testing.B) {
-	c := defaults()
+	c := BuiltIn()
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
 		c.Classify(Evidence{Server: "orders.internal", Tool: "get_order", Method: "tools/call", HTTPStatus: 200, ErrorType: "tool_error", Error: typicalFailures[i%len(typicalFailures)], Failed: true})
@@ -317,7 +309,7 @@ func BenchmarkClassify(b *testing.B) {
 
 // BenchmarkHostile shows that the time a byte takes does not grow with the input.
 func BenchmarkHostile(b *testing.B) {
-	c := defaults()
+	c := BuiltIn()
 	for _, unit := range []string{"invalid token limit ", `{"a":`, `'a `, "{a ", "<", "{a:1} ", "error 429: ", "args:1,"} {
 		for _, size := range []int{2 << 10, 16 << 10, 1 << 20} {
 			e := Evidence{Error: strings.Repeat(unit, size/len(unit))}
@@ -336,7 +328,7 @@ func BenchmarkHostile(b *testing.B) {
 
 // BenchmarkGuess is the cost of a failure that no rule knows.
 func BenchmarkGuess(b *testing.B) {
-	c, e := defaults(), Evidence{Error: "Somebody has the scanner at the moment, hold on"}
+	c, e := BuiltIn(), Evidence{Error: "Somebody has the scanner at the moment, hold on"}
 	c.Classify(e)
 	b.ReportAllocs()
 	for b.Loop() {
@@ -354,7 +346,7 @@ func BenchmarkNew(b *testing.B) {
 
 // BenchmarkAllDifferent is the cost of failures that share no wording, so that nothing remembered helps.
 func BenchmarkAllDifferent(b *testing.B) {
-	c, texts := defaults(), lessonTexts(b)
+	c, texts := BuiltIn(), lessonTexts(b)
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
 		c.Classify(Evidence{Server: "orders.internal", Tool: "get_order", Error: texts[i%len(texts)]})

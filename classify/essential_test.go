@@ -20,7 +20,7 @@ func TestEssentialKeepsTheCauseAndDropsTheRest(t *testing.T) {
 		if json.Valid([]byte(e.Response)) && kept.Response != "" && !json.Valid([]byte(kept.Response)) {
 			t.Errorf("no longer JSON: %.300s", kept.Response)
 		}
-		if before, after := defaults().Classify(e), defaults().Classify(kept); before.Category != want || !reflect.DeepEqual(before, after) {
+		if before, after := BuiltIn().Classify(e), BuiltIn().Classify(kept); before.Category != want || !reflect.DeepEqual(before, after) {
 			t.Errorf("got %+v, then %+v; want %s", before, after, want)
 		}
 	}
@@ -49,14 +49,14 @@ func FuzzClassify(f *testing.F) {
 
 func checkAnyEvidence(t *testing.T, text, response string, status int) {
 	e := Evidence{Error: text, Response: response, HTTPStatus: status, Headers: map[string]string{"Retry-After": text, "WWW-Authenticate": response}}
-	v := defaults().Classify(e)
+	v := BuiltIn().Classify(e)
 	if (v.Category == OK) != e.Succeeded() || len(v.Message) > MaxMessageBytes || !utf8.ValidString(v.Message+v.Template) {
 		t.Fatalf("got %+v", v)
 	}
 	if _, err := json.Marshal(v); err != nil {
 		t.Fatal(err)
 	}
-	if again := defaults().Explain(e.Essential()).Verdict; !reflect.DeepEqual(v, again) {
+	if again := BuiltIn().Explain(e.Essential()).Verdict; !reflect.DeepEqual(v, again) {
 		t.Fatalf("got %+v, and from the essential part %+v", v, again)
 	}
 }

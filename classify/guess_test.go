@@ -15,7 +15,7 @@ func TestTheModelNamesCausesThatNoRuleKnows(t *testing.T) {
 		"Ask the owner to let you in":         PermissionDenied,
 		"We are swamped, try again soon":      Unavailable,
 	} {
-		x := defaults().Explain(Evidence{Error: text})
+		x := BuiltIn().Explain(Evidence{Error: text})
 		if v := x.Verdict; v.Category != want || v.Basis != BasisText || !v.Guessed || x.Probability != v.Confidence {
 			t.Errorf("%s: got %s by %s at %v, want %s by the model", text, v.Category, v.Basis, x.Probability, want)
 		}
@@ -24,7 +24,7 @@ func TestTheModelNamesCausesThatNoRuleKnows(t *testing.T) {
 
 func TestTheModelAbstains(t *testing.T) {
 	for _, text := range []string{"Failed to archive the playlist", "Could not fetch the price list", "Error saving the settings", "zip zap", "The person said no"} {
-		if v := defaults().Classify(Evidence{Error: text}); v.Category != Unknown {
+		if v := BuiltIn().Classify(Evidence{Error: text}); v.Category != Unknown {
 			t.Errorf("%s: got %s by %s", text, v.Category, v.Basis)
 		}
 	}
@@ -38,7 +38,7 @@ func TestTheModelYields(t *testing.T) {
 	if v := c.Classify(Evidence{Error: "We are swamped, try again soon"}); v.Category != Busy {
 		t.Errorf("a user's lightest rule lost to %s by %s", v.Category, v.Basis)
 	}
-	if v := defaults().Classify(Evidence{Error: "We are swamped, try again soon", HTTPStatus: 429}); v.Category != RateLimited {
+	if v := BuiltIn().Classify(Evidence{Error: "We are swamped, try again soon", HTTPStatus: 429}); v.Category != RateLimited {
 		t.Errorf("a 429 lost to %s by %s", v.Category, v.Basis)
 	}
 }
@@ -46,8 +46,8 @@ func TestTheModelYields(t *testing.T) {
 func TestEmptyWordsLeaveAStatusAlone(t *testing.T) {
 	for _, text := range []string{"The call to the shipping API failed with status code %d", "Could not water the plants (HTTP %d)", "ClientError: status %d while calling the vendor"} {
 		for _, status := range []int{400, 401, 402, 403, 404, 409, 413, 429, 500, 503, 504} {
-			want := defaults().Classify(Evidence{HTTPStatus: status}).Category
-			if v := defaults().Classify(Evidence{Error: fmt.Sprintf(text, status)}); v.Category != want || v.Guessed {
+			want := BuiltIn().Classify(Evidence{HTTPStatus: status}).Category
+			if v := BuiltIn().Classify(Evidence{Error: fmt.Sprintf(text, status)}); v.Category != want || v.Guessed {
 				t.Errorf("%s: got %s, guessed %v; want %s", fmt.Sprintf(text, status), v.Category, v.Guessed, want)
 			}
 		}
@@ -56,7 +56,7 @@ func TestEmptyWordsLeaveAStatusAlone(t *testing.T) {
 
 func TestAMissingFileAloneIsNoFaultOfTheSetUp(t *testing.T) {
 	for _, text := range []string{"[Errno 2] No such file or directory: '/a/b.log'", "ENOENT: no such file or directory, open 'b.log'", "open /a/b.log: no such file or directory"} {
-		if v := defaults().Classify(Evidence{Error: text}); v.Category != NotFound {
+		if v := BuiltIn().Classify(Evidence{Error: text}); v.Category != NotFound {
 			t.Errorf("%s: got %s", text, v.Category)
 		}
 	}
@@ -67,7 +67,7 @@ func TestTheModelOverrulesAPhraseThatMeansSomethingElse(t *testing.T) {
 		"The wkhtmltopdf tool could not be found on this machine, add it to your PATH": Misconfigured,
 		"TypeError: render_page() got an unexpected keyword argument 'timeout_ms'":     InternalError,
 	} {
-		x := defaults().Explain(Evidence{Error: text})
+		x := BuiltIn().Explain(Evidence{Error: text})
 		if v := x.Verdict; v.Category != want || !v.Guessed || len(x.Rules) == 0 {
 			t.Errorf("%s: got %s, guessed %v, after %d rules; want %s", text, v.Category, v.Guessed, len(x.Rules), want)
 		}
@@ -80,7 +80,7 @@ func TestAUsersPhrasesDoNotChangeWhatTheModelReads(t *testing.T) {
 		t.Fatal(err)
 	}
 	e := Evidence{Error: "Nobody goes by that nickname"}
-	if got, want := c.Explain(e).Probability, defaults().Explain(e).Probability; got != want || want == 0 {
+	if got, want := c.Explain(e).Probability, BuiltIn().Explain(e).Probability; got != want || want == 0 {
 		t.Errorf("got the probability %v, want %v", got, want)
 	}
 }
@@ -90,11 +90,11 @@ func TestPlainCausesAreSureAndGuessesAreNot(t *testing.T) {
 		t.Fatal("the model's classes are not the taxonomy's")
 	}
 	for _, e := range []Evidence{{}, {HTTPStatus: 429}, {HTTPStatus: 500}, {Error: "connection refused"}, {Error: "Invalid API key"}, {Server: "devspeak", HTTPStatus: 403}} {
-		if v := defaults().Classify(e); !v.Sure() || v.RunnerUp != "" {
+		if v := BuiltIn().Classify(e); !v.Sure() || v.RunnerUp != "" {
 			t.Errorf("%+v: got %+v", e, v)
 		}
 	}
-	if v := defaults().Classify(Evidence{Error: "Nobody goes by that nickname"}); v.Sure() || v.Confidence == 0 || v.RunnerUp == "" || v.RunnerUp == v.Category {
+	if v := BuiltIn().Classify(Evidence{Error: "Nobody goes by that nickname"}); v.Sure() || v.Confidence == 0 || v.RunnerUp == "" || v.RunnerUp == v.Category {
 		t.Errorf("got %+v", v)
 	}
 }
@@ -106,7 +106,7 @@ func TestTheModelReadsThroughTheGlossary(t *testing.T) {
 		"Il server è in manutenzione":       Unavailable,
 		"Das Zertifikat ist abgelaufen":     Misconfigured,
 	} {
-		if v := defaults().Classify(Evidence{Error: text}); v.Category != want || !v.Guessed {
+		if v := BuiltIn().Classify(Evidence{Error: text}); v.Category != want || !v.Guessed {
 			t.Errorf("%s: got %+v, want %s", text, v, want)
 		}
 	}

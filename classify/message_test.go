@@ -12,13 +12,13 @@ func TestOneProblemHasOneFingerprint(t *testing.T) {
 	seen := map[string]string{}
 	f := func(template string, texts ...string) {
 		t.Helper()
-		first := defaults().Classify(Evidence{Error: texts[0]})
+		first := BuiltIn().Classify(Evidence{Error: texts[0]})
 		if other, ok := seen[first.Fingerprint]; ok {
 			t.Errorf("%q and %q share a fingerprint", other, texts[0])
 		}
 		seen[first.Fingerprint] = texts[0]
 		for _, text := range texts {
-			if v := defaults().Classify(Evidence{Error: text}); v.Template != template || v.Fingerprint != first.Fingerprint {
+			if v := BuiltIn().Classify(Evidence{Error: text}); v.Template != template || v.Fingerprint != first.Fingerprint {
 				t.Errorf("%s: got %q %s, want %q %s", text, v.Template, v.Fingerprint, template, first.Fingerprint)
 			}
 		}
@@ -58,13 +58,13 @@ func TestOneProblemHasOneFingerprint(t *testing.T) {
 	f("Request failed with status <n>", "Request failed with status 422")
 	f("Request failed with status <n>", "Request failed with status 400")
 	// Stored failures are grouped by it, so it must not drift between releases.
-	if got := defaults().Classify(Evidence{HTTPStatus: 502}); got.Template != "HTTP 502" || got.Fingerprint != fmt.Sprintf("%016x", xxhash.Sum64String("HTTP 502\x00502")) {
+	if got := BuiltIn().Classify(Evidence{HTTPStatus: 502}); got.Template != "HTTP 502" || got.Fingerprint != fmt.Sprintf("%016x", xxhash.Sum64String("HTTP 502\x00502")) {
 		t.Errorf("got %q %s", got.Template, got.Fingerprint)
 	}
 }
 
 func TestMessageIsOneBoundedLine(t *testing.T) {
-	message := defaults().Classify(Evidence{Error: "a\x1b[31m\tb\x07\xff " + strings.Repeat("é", 600)}).Message
+	message := BuiltIn().Classify(Evidence{Error: "a\x1b[31m\tb\x07\xff " + strings.Repeat("é", 600)}).Message
 	if len(message) > MaxMessageBytes || !strings.HasPrefix(message, "a b \uFFFD é") || !strings.HasSuffix(message, "é…") {
 		t.Errorf("got %d bytes: %q", len(message), message)
 	}
@@ -81,7 +81,7 @@ func TestTerminalCodesAreRemovedWhole(t *testing.T) {
 		"\x1b]8;;https://a.example\x07timed\x1b]8;;\x07 out":     "timed out",
 		"rate(errors[5m]) and max(up[30m:1m]) in a[1] timed out": "rate(errors[5m]) and max(up[30m:1m]) in a[1] timed out",
 	} {
-		if got := defaults().Classify(Evidence{Error: text}).Message; got != want {
+		if got := BuiltIn().Classify(Evidence{Error: text}).Message; got != want {
 			t.Errorf("%q: got %q", text, got)
 		}
 	}

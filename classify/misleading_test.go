@@ -35,7 +35,7 @@ func TestNamesAndValuesWithoutQuotesAreNoEvidence(t *testing.T) {
 	expect(t, 400, `{"error":"subject is too short","submitted":{"body":"Your card was declined"}}`, InvalidArguments)
 	expect(t, 404, `{"message":"No such order","order":{"id":429,"note":"retry after 30 seconds"}}`, NotFound)
 	for text, want := range map[string]int{"Expected at most 100 ids, got 429": 0, "Expected 200, got 429": 429} {
-		if got := defaults().Classify(Evidence{Error: text}).Status; got != want {
+		if got := BuiltIn().Classify(Evidence{Error: text}).Status; got != want {
 			t.Errorf("%s: got status %d, want %d", text, got, want)
 		}
 	}

@@ -16,7 +16,7 @@ func TestRepeatsChangeNoVerdict(t *testing.T) {
 	for _, text := range typicalFailures {
 		evidence = append(evidence, Evidence{Error: text})
 	}
-	c := defaults()
+	c := BuiltIn()
 	repeats := Repeats{Classifier: c}
 	for _, e := range evidence {
 		// At first the dates are too far off to be waits.
@@ -42,7 +42,7 @@ func TestAllButTheTimeIsInTheKey(t *testing.T) {
 }
 
 func BenchmarkRepeats(b *testing.B) {
-	repeats := Repeats{Classifier: defaults()}
+	repeats := Repeats{Classifier: BuiltIn()}
 	for i := 0; b.Loop(); i++ {
 		repeats.Classify(Evidence{Server: "orders.internal", Tool: "get_order", Error: typicalFailures[i%len(typicalFailures)], Failed: true})
 	}

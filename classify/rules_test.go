@@ -10,7 +10,7 @@ import (
 )
 
 func TestBuiltInRulesPassTheirExamples(t *testing.T) {
-	c := defaults()
+	c := BuiltIn()
 	for i := range c.rules {
 		r := &c.rules[i]
 		if len(r.Examples) == 0 {
@@ -76,7 +76,7 @@ rules:
 	if got := c.Classify(Evidence{Server: "acme", HTTPStatus: 500}).Hint; got != "Call Acme." {
 		t.Errorf("got the hint %q", got)
 	}
-	if got := defaults().Explain(Evidence{Error: "Not enough gettoni"}).Rules; len(got) > 0 {
+	if got := BuiltIn().Explain(Evidence{Error: "Not enough gettoni"}).Rules; len(got) > 0 {
 		t.Errorf("one classifier's ideas reached another: %v", got)
 	}
 }
@@ -111,7 +111,7 @@ func TestFaultyRulesAreRefusedByLine(t *testing.T) {
 
 func TestEveryCategoryHasARule(t *testing.T) {
 	for _, category := range Categories() {
-		if category != Unknown && !slices.ContainsFunc(defaults().rules, func(r rule) bool { return r.Category == category }) {
+		if category != Unknown && !slices.ContainsFunc(BuiltIn().rules, func(r rule) bool { return r.Category == category }) {
 			t.Errorf("no rule gives %s", category)
 		}
 	}

@@ -18,7 +18,7 @@ func expect(t *testing.T, status int, text string, want ...Category) {
 	}
 	for _, e := range forms {
 		e.Method = "tools/call"
-		if x := defaults().Explain(e); !slices.Contains(want, x.Verdict.Category) || x.Verdict.Disposition != x.Verdict.Category.Disposition() {
+		if x := BuiltIn().Explain(e); !slices.Contains(want, x.Verdict.Category) || x.Verdict.Disposition != x.Verdict.Category.Disposition() {
 			t.Errorf("%d %s%s\ngot %s (%s) at %v, want %s; rules: %v", status, e.Error, e.Response, x.Verdict.Category, x.Verdict.Disposition, x.Verdict.Confidence, want, x.Rules[:min(2, len(x.Rules))])
 			return
 		}
@@ -141,7 +141,7 @@ func TestCloseCalls(t *testing.T) {
 func TestFailuresUnderA200(t *testing.T) {
 	f := func(response string, want Category) {
 		t.Helper()
-		if got := defaults().Classify(Evidence{HTTPStatus: 200, Response: response}).Category; got != want {
+		if got := BuiltIn().Classify(Evidence{HTTPStatus: 200, Response: response}).Category; got != want {
 			t.Errorf("%s: got %s, want %s", response, got, want)
 		}
 	}
@@ -161,7 +161,7 @@ func TestWhatAnErrorSaysAboutRetryingDecides(t *testing.T) {
 	f := func(e Evidence, want string) {
 		t.Helper()
 		for _, e := range []Evidence{e, e.Essential()} {
-			if v := defaults().Classify(e); string(v.Disposition)+" "+string(v.Action) != want {
+			if v := BuiltIn().Classify(e); string(v.Disposition)+" "+string(v.Action) != want {
 				t.Errorf("%+v: got %s, want %s", e, adviceOf(v), want)
 				return
 			}

@@ -10,7 +10,6 @@ import (
 	"io"
 	"math"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -82,18 +81,12 @@ func (b *batch) addSpan(s *otlp.Record) error {
 	return b.addOutput(o, s)
 }
 
-var builtInRules = sync.OnceValues(func() (*classify.Classifier, error) { return classify.New(classify.Config{}) })
-
 // addOutput keeps a tool's output as evidence, but only if it surely reads as an error. Some frameworks
 // have the text of a tool error and call it a success, while the SDK below has the failure without the text.
 func (b *batch) addOutput(o observation.Observation, s *otlp.Record) error {
-	rules, err := builtInRules()
-	if err != nil {
-		return err
-	}
 	r := emitter.Report{Emitter: b.report.Emitter, Service: b.report.Service, Role: observation.Detail}
 	r.Evidence = classify.Evidence{Error: b.report.Output, Failed: true}
-	if v := rules.Classify(r.Evidence); v.Category == classify.Unknown || v.Guessed || !strings.Contains(strings.TrimSpace(r.Evidence.Error), " ") {
+	if v := classify.BuiltIn().Classify(r.Evidence); v.Category == classify.Unknown || v.Guessed || !strings.Contains(strings.TrimSpace(r.Evidence.Error), " ") {
 		return nil
 	}
 	o.Labels, o.Caller = b.labelsFor(&r, observation.Span, ""), ""

@@ -138,7 +138,7 @@ func TestShapesThroughTheStore(t *testing.T) {
 }
 
 var classifier = sync.OnceValue(func() *classify.Classifier {
-	c, _ := classify.New(classify.Config{}) // The built-in rules have tests of their own.
+	c := classify.BuiltIn()
 	return c
 })
 

@@ -18,8 +18,7 @@ func BenchmarkCorrection(b *testing.B) {
 		at := noon.Add(time.Duration(minute) * 86 * time.Second)
 		stacktest.Must(b, store.Write(b.Context(), append(traffic.calls(1000, at, "crm", "the flange is agog"), traffic.calls(1000, at, "crm", "")...)))
 	}
-	classifier, err := classify.New(classify.Config{})
-	stacktest.Must(b, err)
+	classifier := classify.BuiltIn()
 	settler := settle.New(store, classifier)
 	stacktest.Must(b, settler.Settle(b.Context()))
 	c := correction.Correction{Problem: stacktest.Rows(b, store, "SELECT any(problem) FROM "+details), Server: "crm"}

@@ -61,10 +61,7 @@ func (c *scoreReviewerCmd) Run(ctx context.Context) error {
 	if model == nil {
 		return errors.New("name the model with --reviewer-url and --reviewer-model")
 	}
-	classifier, err := classify.New(classify.Config{})
-	if err != nil {
-		return err
-	}
+	classifier := classify.BuiltIn()
 	score := func(title string, cases []review.Case) error {
 		fmt.Fprintf(os.Stderr, "Asking about %d errors...\n", len(cases))
 		s, err := review.Measure(ctx, model, classifier, cases)

@@ -105,8 +105,7 @@ func knownTraffic(t *testing.T) driver.Conn {
 	stacktest.Must(t, store.Conn.Exec(t.Context(), `
 		INSERT INTO reviews (model, time, event, text) SELECT `+query.Quote(hostile)+`, toDateTime('2026-03-10 12:40:00', 'UTC') + c1, c2, c3
 		FROM values((0, 'asked', ''), (1, 'answered', 'because'), (300, 'asked', ''), (301, 'failed', 'it is down'))`))
-	classifier, err := classify.New(classify.Config{})
-	stacktest.Must(t, err)
+	classifier := classify.BuiltIn()
 	stacktest.Must(t, settle.New(store, classifier).Settle(t.Context()))
 	judge := outcomes.Judge{Store: store, Replay: settle.New(store, classifier).Replay, Horizon: func(context.Context) (time.Time, error) { return time.Now(), nil }}
 	stacktest.Must(t, judge.CatchUp(t.Context()))

@@ -185,10 +185,7 @@ func TestEvidenceKeepsOnlyThePresenceOfCredentials(t *testing.T) {
 }
 
 func TestRedactionChangesNoVerdict(t *testing.T) {
-	classifier, err := classify.New(classify.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	classifier := classify.BuiltIn()
 	for _, marked := range append(secrets, clean...) {
 		input, _ := split(marked)
 		for _, frame := range []string{"", "HTTP 429, retry in 5s: ", "Record not found: ", "Invalid API key: "} {

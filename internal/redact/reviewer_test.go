@@ -21,10 +21,7 @@ func TestNoSecretReachesAReviewer(t *testing.T) {
 		_, _ = io.WriteString(w, `{"choices": []}`)
 	}))
 	defer endpoint.Close()
-	classifier, err := classify.New(classify.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	classifier := classify.BuiltIn()
 	model := review.NewModel(review.Options{URL: endpoint.URL, Model: "stand-in", Timeout: time.Minute})
 	for _, spelling := range redact.Spellings(1) {
 		// Measure asks about any case, however sure the classifier is.

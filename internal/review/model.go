@@ -132,8 +132,7 @@ func refusal(err error) (status int, text string) {
 
 // describe tells a rate limit from an empty account, which vendors send with one status.
 func describe(status int, text string) string {
-	classifier, _ := classify.New(classify.Config{}) // The built-in rules always compile.
-	return fmt.Sprintf("the endpoint answered HTTP %d (%s)", status, classifier.Classify(classify.Evidence{HTTPStatus: status, Response: text, Failed: true}).Category)
+	return fmt.Sprintf("the endpoint answered HTTP %d (%s)", status, classify.BuiltIn().Classify(classify.Evidence{HTTPStatus: status, Response: text, Failed: true}).Category)
 }
 
 var answerFormat = func() *openai.ChatCompletionResponseFormat {

@@ -74,8 +74,7 @@ type collector struct {
 }
 
 func collect(t testing.TB) *collector {
-	classifier, err := classify.New(classify.Config{})
-	must(t, err)
+	classifier := classify.BuiltIn()
 	c := &collector{t: t, spans: make(chan seen, 4096)}
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)

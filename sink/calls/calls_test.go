@@ -61,10 +61,7 @@ const (
 )
 
 func TestAssemble(t *testing.T) {
-	classifier, err := classify.New(classify.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	classifier := classify.BuiltIn()
 	assembler := calls.Assembler{Judge: func(o *observation.Observation, _ *observation.Names) calls.Cause {
 		return calls.Cause{Verdict: classifier.Classify(classify.Evidence{Error: strings.TrimPrefix(o.Failure, noText), Failed: true})}
 	}}

@@ -35,8 +35,7 @@ type rig struct {
 }
 
 func newRig(t testing.TB, recent *outcomes.Recent, room int) *rig {
-	classifier, err := classify.New(classify.Config{})
-	must(t, err)
+	classifier := classify.BuiltIn()
 	r := &rig{t: t, now: time.Now()}
 	r.store, _ = stacktest.Store(t)
 	r.settler = settle.New(r.store, classifier)
