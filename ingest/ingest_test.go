@@ -195,12 +195,15 @@ func TestEventsOverHTTP(t *testing.T) {
 func TestEventsWithoutIDsCountOnceWhenPartOfThemWasQueued(t *testing.T) {
 	t.Parallel()
 	// The queue has room for only some of the body's messages, so the first try fails halfway.
-	s := stacktest.Start(t, func(o *server.Options) { o.NATS.MaxBytes = 400 << 10 })
+	s := stacktest.Start(t, func(o *server.Options) { o.NATS.MaxBytes = 64 << 10 })
 	request := ingest.Request{Format: ingest.Events, Body: bytes.Repeat([]byte(`{"http_status":429}`), 9000)}
 	if _, err := s.Receiver.Accept(t.Context(), request); err == nil {
 		t.Fatal("the body fitted")
 	}
 	s.Settle()
+	if s.Summary(query.Scope{}).Calls == 0 {
+		t.Fatal("none of the body fitted")
+	}
 	wider, err := queue.Open(t.Context(), queue.Options{Embedded: s.NATSServer, MaxBytes: 64 << 20})
 	stacktest.Must(t, err)
 	wider.Close()

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 	"time"
 
@@ -97,14 +98,19 @@ func (p *Pool) do(ctx context.Context, q ch.Query) error {
 		return cmp.Or(ctx.Err(), err)
 	}
 	keep := context.AfterFunc(ctx, func() { client.Close() })
-	if read := q.OnResult; read != nil {
-		q.OnResult = func(ctx context.Context, b proto.Block) error {
-			err := read(ctx, b)
-			if err != nil {
-				client.Close()
-			}
-			return err
+	var refusal error
+	closing := func(ctx context.Context, err error) error {
+		// EOF ends an insert. Once ctx has ended, a callback only repeats what went wrong elsewhere.
+		if err != nil && ctx.Err() == nil && (q.OnInput == nil || !errors.Is(err, io.EOF)) {
+			refusal = err
+			client.Close()
 		}
+		return err
+	}
+	if read, fill := q.OnResult, q.OnInput; read != nil {
+		q.OnResult = func(ctx context.Context, b proto.Block) error { return closing(ctx, read(ctx, b)) }
+	} else {
+		q.OnInput = func(ctx context.Context) error { return closing(ctx, fill(ctx)) }
 	}
 	err = client.Do(context.WithoutCancel(ctx), q)
 	if keep() && err == nil {
@@ -115,7 +121,7 @@ func (p *Pool) do(ctx context.Context, q ch.Query) error {
 		}
 	}
 	if client.Close(); err != nil {
-		return cmp.Or(ctx.Err(), err)
+		return cmp.Or(refusal, ctx.Err(), err)
 	}
 	return nil
 }
@@ -126,10 +132,6 @@ func (p *Pool) Select(ctx context.Context, query string, settings clickhouse.Set
 	for i, column := range into {
 		results[i].Data = column
 	}
-	var refusal error
-	err := p.do(ctx, ch.Query{Body: query, Settings: settingsOf(settings), ExternalTables: tables, Result: results, OnResult: func(context.Context, proto.Block) error {
-		refusal = block()
-		return refusal
-	}})
-	return cmp.Or(refusal, err)
+	read := func(context.Context, proto.Block) error { return block() }
+	return p.do(ctx, ch.Query{Body: query, Settings: settingsOf(settings), ExternalTables: tables, Result: results, OnResult: read})
 }

@@ -56,7 +56,15 @@ func month(r *rig) error {
 	if err := p.waitForRest(sink.GrainDue); err != nil {
 		return err
 	}
-	time.Sleep(2 * time.Minute) // For the sweep.
+	err = r.until("the sweep", func() (bool, error) {
+		time.Sleep(5 * time.Second)
+		replaced, err := r.number("SELECT count() - uniqExact(grain, bucket) FROM faultline.commits")
+		return replaced == 0, err
+	})
+	if err != nil {
+		return err
+	}
+	time.Sleep(time.Minute) // For the parts that it has replaced to be removed.
 	p.idle("After that")
 	return p.timeNewCalls()
 }
