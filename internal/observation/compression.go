@@ -8,7 +8,7 @@ import (
 )
 
 // A message of this version is that byte, and then its chunks as one S2 block. They shrink to
-// a third, which costs less than NATS would spend on copying and syncing the rest.
+// less than half, which costs less than NATS would spend on copying and syncing the rest.
 const compressedVersion = 3
 
 // maxExpandedBytes is well above what one message is ever given.
