@@ -15,10 +15,5 @@ func (s *Store) Insert(ctx context.Context, table string, rows int, columns ...c
 
 // BeginInsert is Insert for rows that come bit by bit.
 func (s *Store) BeginInsert(ctx context.Context, table string) *columnar.Insert {
-	settings := s.settings()
-	// Settling ignores copies, so it does not pay to look for them in each insert.
-	if table == "observations" {
-		settings["optimize_on_insert"] = 0
-	}
-	return s.columns.Insert(ctx, table, settings)
+	return s.columns.Insert(ctx, table, s.settings())
 }

@@ -30,8 +30,11 @@ type named struct {
 
 // BeginWrite returns a writer, which must be closed.
 func (s *Store) BeginWrite(ctx context.Context) *Writer {
+	settings := s.settings()
+	// Settling ignores copies, so it does not pay to look for them in each insert.
+	settings["optimize_on_insert"] = 0
 	return &Writer{
-		store: s, insert: s.BeginInsert(ctx, "observations"), labels: observation.Texts{},
+		store: s, insert: s.columns.Insert(ctx, "observations", settings), labels: observation.Texts{},
 		extents: map[bucket]*Extent{}, named: map[named]bool{}, proofs: map[proof]bool{},
 	}
 }

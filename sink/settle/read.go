@@ -174,6 +174,7 @@ func (p *pass) eachTrace(ctx context.Context, clauses string, each func([]observ
 					if err := each(trace); err != nil {
 						return err
 					}
+					clear(trace)
 					trace, bytes = trace[:0], 0
 				}
 				// Unknown labels came after the round began, and so will a mark.
