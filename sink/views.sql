@@ -80,7 +80,7 @@ CREATE OR REPLACE VIEW {{db}}.outcomes AS
 WITH multiIf(unrated, 'failures_only', unproven AND o.state = 'recovered', 'blind',
     o.state != '', toString(o.state), doubt != '', toString(doubt), retry_key = 0, 'earlier_release', 'waiting') AS verdict
 SELECT
-    f.* EXCEPT (attempt, retry_key, arguments, doubt, unrated, unproven),
+    f.* EXCEPT (attempt, retry_key, chain, arguments, doubt, unrated, unproven),
     if(verdict IN ('recovered', 'gave_up', 'not_retried'), verdict, 'unjudged') AS outcome,
     if(outcome = 'unjudged', verdict, '') AS reason,
     if(outcome = 'unjudged', NULL, o.retries) AS retries,
@@ -89,9 +89,9 @@ SELECT
     if(retry = '', '', toString(o.retry_arguments)) AS retry_arguments,
     if(retry = '', NULL, o.retry_gap / 1e6) AS retry_seconds,
     o.is_retry AS is_retry, toString(o.wasted) AS wasted,
-    cityHash64(retry_key, arguments, toStartOfTenMinutes(f.bucket)) AS episode
+    cityHash64(chain, arguments, toStartOfTenMinutes(f.bucket)) AS episode
 FROM (
-    SELECT {{template "failure columns"}}, attempt, retry_key, arguments, doubt,
+    SELECT {{template "failure columns"}}, attempt, retry_key, chain, arguments, doubt,
         event_source != '' AND NOT ({{template "is complete"}}) AS unrated, {{template "unproven"}} AS unproven
     FROM {{db}}.failure_versions AS v
     WHERE v.disposition != 'benign' AND (bucket, v.version) {{in}} {{template "buckets" 5}}) AS f

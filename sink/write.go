@@ -17,9 +17,15 @@ type Writer struct {
 	labels  observation.Texts
 	extents map[bucket]*Extent
 	// named holds the labels that each bucket has been seen to have.
-	named   map[named]bool
-	untimed []observation.Observation
-	proofs  map[proof]bool
+	named    map[named]bool
+	untimed  []observation.Observation
+	proofs   map[proof]bool
+	failures []storedFailure
+}
+
+type storedFailure struct {
+	head uint64
+	rest string
 }
 
 type named struct {
@@ -48,9 +54,13 @@ func (s *Store) Write(ctx context.Context, batch []observation.Observation) erro
 // Add keeps nothing of the batch but its labels.
 func (w *Writer) Add(batch []observation.Observation) error {
 	type row = observation.Observation
+	w.failures = w.failures[:0]
 	for i := range batch {
 		w.note(&batch[i])
+		head, rest := batch[i].SplitFailure()
+		w.failures = append(w.failures, storedFailure{head, rest})
 	}
+	defer clear(w.failures)
 	return w.insert.Add(len(batch),
 		columnar.Of("bucket", batch, func(o *row) int64 { return int64(o.Bucket()) }),
 		columnar.Of("trace", batch, func(o *row) uint64 { return o.Trace }),
@@ -63,7 +73,8 @@ func (w *Writer) Add(batch []observation.Observation) error {
 		columnar.Of("arguments", batch, func(o *row) uint32 { return o.Arguments }),
 		columnar.Of("tenant", batch, func(o *row) string { return o.Tenant }),
 		columnar.Of("caller", batch, func(o *row) string { return o.Caller }),
-		columnar.Of("failure", batch, func(o *row) string { return o.Failure }))
+		columnar.Of("trace_id_head", w.failures, func(f *storedFailure) uint64 { return f.head }),
+		columnar.Of("failure", w.failures, func(f *storedFailure) string { return f.rest }))
 }
 
 // Close returns once all is on disk.

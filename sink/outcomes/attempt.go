@@ -38,7 +38,7 @@ const (
 
 // An Attempt is what the settler stores beside a failure, for the judge.
 type Attempt struct {
-	// Key is the same for calls that can be each other's retries, and zero if none can be found.
+	// Key is the same for calls that can be each other's retries, or byNames, or zero if none can be found.
 	Key       uint64
 	Arguments uint32
 	// Doubt says why the outcome may not be told.
@@ -49,9 +49,15 @@ type Attempt struct {
 	Awaits string
 }
 
+// byNames is stored for a key that ClickHouse can work out from the rest of the row, as the column chain.
+const byNames = 1
+
 // AttemptOf describes a failed call.
 func AttemptOf(c *calls.Call) Attempt {
-	a := Attempt{Key: keyOf(c), Arguments: argumentsOf(c), Awaits: c.SuccessAwaits()}
+	a := Attempt{Key: byNames, Arguments: argumentsOf(c), Awaits: c.SuccessAwaits()}
+	if c.Caller == "" {
+		a.Key = keyOf(c)
+	}
 	if c.RatedWeight == 0 {
 		a.EventSource = c.EventSource
 	}
@@ -90,7 +96,7 @@ func keyOf(c *calls.Call) uint64 {
 	if c.Caller == "" {
 		key = binary.LittleEndian.AppendUint64(key, c.Root.Trace)
 	}
-	return max(1, xxhash.Sum64(key))
+	return max(byNames+1, xxhash.Sum64(key))
 }
 
 // argumentsOf prefers the outermost hop's, which are the caller's own.

@@ -48,9 +48,10 @@ func (r *round) loadSampling(ctx context.Context) error {
 // loadFailures returns one part of the failures that are read, in order of time, each with what is stored of it.
 // Failures that cannot be told apart come once, and share their result.
 func (r *round) loadFailures(ctx context.Context, part, parts int) ([]*failure, error) {
-	ours := fmt.Sprintf("FROM failure_versions WHERE retry_key != 0 AND retry_key %% %d = %d AND %s", parts, part, r.atVersions(func(e *entry) uint64 { return e.settled }))
+	ours := fmt.Sprintf("FROM failure_versions WHERE retry_key != 0 AND %s", r.atVersions(func(e *entry) uint64 { return e.settled }))
 	stored := r.atVersions(func(e *entry) uint64 { return e.judged })
 	if parts > 1 {
+		ours += fmt.Sprintf(" AND chain %% %d = %d", parts, part)
 		stored += fmt.Sprintf(" AND attempt %s (SELECT attempt %s)", r.Store.In(), ours)
 	}
 	var (
@@ -59,10 +60,10 @@ func (r *round) loadFailures(ctx context.Context, part, parts int) ([]*failure, 
 		gap      uint32
 	)
 	err := r.Store.Each(ctx, fmt.Sprintf(`
-		SELECT toUInt32(bucket), attempt, retry_key, route, cause, started, ended, ended + wait, deadline, arguments, fatal, benign, caller_owns, doubt,
+		SELECT toUInt32(bucket), attempt, chain, route, cause, started, ended, ended + wait, deadline, arguments, fatal, benign, caller_owns, doubt,
 			state, retries, toInt64(recovery), is_retry, wasted, success_gap, success_arguments, success_blind
 		FROM (
-			SELECT bucket, attempt, retry_key, %s AS route, cityHash64(toString(category)) AS cause, %s AS started, %s AS ended, %s AS wait, %s AS deadline, arguments,
+			SELECT bucket, attempt, chain, %s AS route, cityHash64(toString(category)) AS cause, %s AS started, %s AS ended, %s AS wait, %s AS deadline, arguments,
 				toBool(toString(disposition) = 'fatal') AS fatal, toBool(toString(disposition) = 'benign') AS benign, toBool(toString(owner) = 'caller') AS caller_owns, doubt
 			%s) AS f
 		LEFT ANY JOIN (SELECT * FROM outcome_versions WHERE %s) AS o USING (bucket, attempt)

@@ -155,16 +155,16 @@ func (p *pass) readLabels(ctx context.Context, buckets, own []bucket) error {
 // eachTrace passes on each run of observations with one trace.
 func (p *pass) eachTrace(ctx context.Context, clauses string, each func([]observation.Observation) error, tables ...ch.ExternalTable) error {
 	var (
-		buckets, offsets, arguments                     proto.ColUInt32
-		traces, spans, origins, parents, durations, ids proto.ColUInt64
-		tenants, callers, failures                      proto.ColStr
-		trace                                           []observation.Observation
-		bytes                                           int
+		buckets, offsets, arguments                            proto.ColUInt32
+		traces, spans, origins, parents, durations, ids, heads proto.ColUInt64
+		tenants, callers, failures                             proto.ColStr
+		trace                                                  []observation.Observation
+		bytes                                                  int
 	)
 	err := p.store.EachBlock(ctx,
-		"SELECT toUInt32(bucket), trace, span, origin, parent, offset, duration, arguments, "+labelsID+", tenant, caller, failure FROM observations "+clauses+
+		"SELECT toUInt32(bucket), trace, span, origin, parent, offset, duration, arguments, "+labelsID+", tenant, caller, trace_id_head, failure FROM observations "+clauses+
 			fmt.Sprint(" SETTINGS query_plan_execute_functions_after_sorting = 0, max_block_size = ", min(blockBytes/(p.longest+1)+1, columnar.BlockRows)),
-		[]proto.ColResult{&buckets, &traces, &spans, &origins, &parents, &offsets, &durations, &arguments, &ids, &tenants, &callers, &failures},
+		[]proto.ColResult{&buckets, &traces, &spans, &origins, &parents, &offsets, &durations, &arguments, &ids, &tenants, &callers, &heads, &failures},
 		func() (err error) {
 			defer recovering(&err)
 			// Names are cut from one copy of the block. Evidence is large and may be held for long, so each has its own.
@@ -185,7 +185,8 @@ func (p *pass) eachTrace(ctx context.Context, clauses string, each func([]observ
 				trace = append(trace, observation.Observation{
 					Trace: id, Span: spans[i], Parent: parents[i], Origin: origins[i],
 					Start: int64(buckets[i])*1e6 + int64(offsets[i]), Duration: int64(durations[i]) + observation.NoDuration,
-					Arguments: arguments[i], Labels: labels, Tenant: tenant(i), Caller: caller(i), Failure: failures.Row(i),
+					Arguments: arguments[i], Labels: labels, Tenant: tenant(i), Caller: caller(i),
+					Failure: observation.JoinFailure(id, heads[i], failures.RowBytes(i)),
 				})
 				if bytes += len(failures.RowBytes(i)); bytes > traceBytes {
 					return fmt.Errorf("the errors of one trace are larger than the limit of %d MiB", traceBytes>>20)

@@ -43,20 +43,21 @@ func Follow(ctx context.Context, store *sink.Store, classifier *classify.Classif
 // tracesAt reads every trace that has an observation with this start. A failure has its outermost hop's.
 func tracesAt(ctx context.Context, store *sink.Store, start time.Time) (traces [][]observation.Observation, err error) {
 	var (
-		o              observation.Observation
-		bucket, offset uint32
-		duration       uint64
-		labels         string
+		o               observation.Observation
+		bucket, offset  uint32
+		duration, head  uint64
+		labels, failure string
 	)
 	own, dictionary := observation.BucketAt(start), observation.Dictionary{}
 	err = store.Each(ctx, fmt.Sprintf(`
-		SELECT toUInt32(bucket), trace, span, origin, parent, offset, duration, toString(labels), tenant, caller, failure FROM observations
+		SELECT toUInt32(bucket), trace, span, origin, parent, offset, duration, toString(labels), tenant, caller, trace_id_head, failure FROM observations
 		WHERE bucket BETWEEN %[1]d - %[2]d AND %[1]d + %[2]d + %[3]d AND trace %[4]s (SELECT trace FROM observations WHERE bucket = %[1]d AND offset = %[5]d)
 		ORDER BY trace, bucket, offset LIMIT %[6]d`,
 		own, int(calls.Margin/1e6)+observation.BucketSeconds, int(calls.Longest/1e6), store.In(), start.Sub(own.Time()).Microseconds(), maxObservations),
-		[]any{&bucket, &o.Trace, &o.Span, &o.Origin, &o.Parent, &offset, &duration, &labels, &o.Tenant, &o.Caller, &o.Failure},
+		[]any{&bucket, &o.Trace, &o.Span, &o.Origin, &o.Parent, &offset, &duration, &labels, &o.Tenant, &o.Caller, &head, &failure},
 		func() (err error) {
 			o.Start, o.Duration = int64(bucket)*1e6+int64(offset), int64(duration)+observation.NoDuration
+			o.Failure = observation.JoinFailure(o.Trace, head, []byte(failure))
 			o.Labels, err = dictionary.Labels(labels)
 			if len(traces) == 0 || traces[len(traces)-1][0].Trace != o.Trace {
 				traces = append(traces, nil)
