@@ -15,6 +15,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/classify"
 	"github.com/mcp-faultline/faultline/internal/observation"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
 
 // A released migration never changes. Its number is its place in its folder.
@@ -110,6 +111,7 @@ func (s *Store) render(file string, h host) ([]string, error) {
 		"in":         s.In,
 		"dimensions": viewDimensions,
 		"sureFrom":   func() float64 { return classify.SureFrom },
+		"readDelay":  query.ReadDelay.Milliseconds,
 		"alter":      s.alter,
 		"local":      func(name string) string { table = name; return s.local(name) },
 		"engine": func(kind string, args ...string) string {

@@ -4,16 +4,13 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/ClickHouse/ch-go/proto"
 	"github.com/ClickHouse/clickhouse-go/v2"
 
 	"github.com/mcp-faultline/faultline/internal/pause"
+	"github.com/mcp-faultline/faultline/internal/query"
 )
-
-// ReadDelay is how long the views take to show a commit.
-const ReadDelay = 100 * time.Millisecond
 
 // Check returns nil if ClickHouse answers and has the schema.
 func (s *Store) Check(ctx context.Context) error {
@@ -31,7 +28,7 @@ func LacksSchema(err error) bool {
 func (s *Store) WaitSettled(ctx context.Context) error {
 	for {
 		marks, err := s.PendingMarks(ctx, Share{})
-		pause.For(ctx, ReadDelay)
+		pause.For(ctx, query.ReadDelay)
 		if err != nil || len(marks) == 0 {
 			return err
 		}

@@ -3,7 +3,7 @@
 
 -- A query looks at a table's parts an instant before it reads the commits, so it
 -- passes over the very newest: their rows might not have been among those parts.
-{{define "readable"}}committed <= now64(3) - INTERVAL 100 MILLISECOND{{end}}
+{{define "readable"}}committed <= now64(3) - INTERVAL {{readDelay}} MILLISECOND{{end}}
 
 -- The periods that cover a range, each at its highest version. Hours stand in for
 -- their buckets from the first that starts in the range until hours_end: as far as

@@ -35,6 +35,8 @@ type ruleQuery struct {
 
 func (ruleQuery) Lateness() int { return lateness }
 
+func (ruleQuery) LongestCall() int { return longestCall }
+
 // Earliest is the start of the first call that can have ended in the rule's recent seconds.
 func (q ruleQuery) Earliest() string { return q.Ago(q.Args["recent"].(int) + lateness + longestCall) }
 

@@ -30,7 +30,7 @@ var callsTotal = prometheus.NewDesc("faultline_calls_total",
 // Calls is the counter faultline_calls_total. It follows the counts in ClickHouse, which are exact
 // after resends, and its ledger is kept in NATS, so that the next process goes on from the same values.
 type Calls struct {
-	conn    driver.Conn
+	counts  countReader
 	saved   queue.Value
 	leading func() bool
 	// start is the ledger to begin with if none was saved, encoded.
@@ -41,7 +41,7 @@ type Calls struct {
 
 // CountCalls adds the counter, which shows while leading. If no process has counted before, it counts from now.
 func (m *Metrics) CountCalls(ctx context.Context, conn driver.Conn, saved queue.Value, leading func() bool) (*Calls, error) {
-	c := &Calls{conn: conn, saved: saved, leading: leading}
+	c := &Calls{counts: countReader{conn, map[extent]piece{}}, saved: saved, leading: leading}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	_ = c.begin(ctx, time.Now()) // Read tries again: the tables may not be there yet.
@@ -51,7 +51,7 @@ func (m *Metrics) CountCalls(ctx context.Context, conn driver.Conn, saved queue.
 func openFrom(now time.Time) time.Time { return now.Add(-openFor).Truncate(time.Hour) }
 
 func (c *Calls) begin(ctx context.Context, now time.Time) error {
-	tallies, err := c.tallies(ctx, openFrom(now), now)
+	tallies, err := c.counts.tallies(ctx, openFrom(now), now)
 	if err == nil {
 		c.start, err = encode(newLedger(openFrom(now), tallies))
 	}
@@ -62,7 +62,7 @@ func (c *Calls) begin(ctx context.Context, now time.Time) error {
 func (c *Calls) Run(ctx context.Context) {
 	var lull query.Lull
 	for failing, wait := false, time.Second; pause.For(ctx, wait); wait = readEvery {
-		if !failing && c.shown.Load() != nil && c.leading() && lull.Spares(ctx, c.conn) {
+		if !failing && c.shown.Load() != nil && c.leading() && lull.Spares(ctx, c.counts.conn) {
 			continue
 		}
 		attempt, cancel := context.WithTimeout(ctx, 30*time.Second)
@@ -95,7 +95,7 @@ func (c *Calls) Read(ctx context.Context, now time.Time) error {
 	if err := gob.NewDecoder(bytes.NewReader(saved)).Decode(l); err != nil {
 		return err
 	}
-	tallies, err := c.tallies(ctx, l.From, now)
+	tallies, err := c.counts.tallies(ctx, l.From, now)
 	if err != nil {
 		return err
 	}
@@ -123,15 +123,6 @@ func encode(l *ledger) ([]byte, error) {
 	var encoded bytes.Buffer
 	err := gob.NewEncoder(&encoded).Encode(l)
 	return encoded.Bytes(), err
-}
-
-// tallies reads up to the end of the present hour, which lets its rollup stand in for its buckets.
-func (c *Calls) tallies(ctx context.Context, from, now time.Time) (tallies []tally, err error) {
-	scope := query.Scope{Since: from, Until: now.Truncate(time.Hour).Add(time.Hour)}
-	err = c.conn.Select(ctx, &tallies, fmt.Sprintf(`
-		SELECT server, category, disposition, owner, sumIf(calls, time >= %[1]s) AS open, sumIf(calls, time < %[1]s) AS closed
-		FROM %[2]s GROUP BY ALL ORDER BY open DESC`, query.DateTime(openFrom(now)), scope.Calls(3600)))
-	return tallies, err
 }
 
 // Describe is for Prometheus's registry.

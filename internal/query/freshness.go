@@ -7,6 +7,9 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 )
 
+// ReadDelay is how long the views take to show a commit.
+const ReadDelay = 100 * time.Millisecond
+
 // Unsettled counts the buckets with observations that are not yet in the views.
 func Unsettled(ctx context.Context, conn driver.Conn) (int, error) {
 	var n uint64

@@ -1,7 +1,13 @@
 <clickhouse>
   <profiles>
-    <default/>
+    <!-- Compiling an expression takes longer than it saves in any of our queries. -->
+    <default>
+      <compile_expressions>0</compile_expressions>
+      <compile_aggregate_expressions>0</compile_aggregate_expressions>
+      <compile_sort_description>0</compile_sort_description>
+    </default>
     <reader>
+      <profile>default</profile>
       <readonly>1</readonly>
       <max_execution_time>60</max_execution_time>
       <constraints>

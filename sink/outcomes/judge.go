@@ -17,6 +17,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/pause"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/sink"
 )
 
@@ -41,12 +42,15 @@ type Judge struct {
 
 const defaultRoom = 200_000
 
-// Run judges until ctx ends, and only while leading.
-func (j *Judge) Run(ctx context.Context, leading func() bool) {
+// Run judges until ctx ends, and only while leading. It gives way for a while to a settler that is busy:
+// counts are wanted sooner than outcomes, which the rest of a burst would change anyway.
+func (j *Judge) Run(ctx context.Context, leading, busy func() bool) {
 	for worked := time.Now(); pause.For(ctx, min(max(time.Since(worked)/5, tick), idleTick)); {
 		if !leading() {
 			worked = time.Now()
 			continue
+		}
+		for start := time.Now(); busy() && time.Since(start) < longestYield && pause.For(ctx, tick); {
 		}
 		done, err := j.pass(ctx)
 		if done.marks > 0 || err != nil {
@@ -66,6 +70,7 @@ const (
 	tick           = 2 * time.Second
 	idleTick       = 15 * time.Second
 	restPerFailure = time.Millisecond
+	longestYield   = 30 * time.Second
 	longestRest    = 10 * time.Minute
 	// lull is longer than exporters hold a batch back.
 	lull = 12 * time.Second
@@ -96,7 +101,7 @@ func (j *Judge) CatchUp(ctx context.Context) error {
 			return err
 		}
 		if done.marks == 0 {
-			pause.For(ctx, sink.ReadDelay)
+			pause.For(ctx, query.ReadDelay)
 			return ctx.Err()
 		}
 	}

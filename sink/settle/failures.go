@@ -52,7 +52,7 @@ type failure struct {
 }
 
 // heldFailures is enough for rows that are alike to compress well.
-const heldFailures = 2048
+const heldFailures = columnar.BlockRows
 
 var failureWriters = sync.Pool{New: func() any { return &failureWriter{held: make([]failure, 0, heldFailures)} }}
 

@@ -53,6 +53,7 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[tie]uin
 		r.tallies[b] = newTally()
 		total += r.extents[b].Cost
 	}
+	r.busy.Store(total >= passCost)
 	group, ctx := errgroup.WithContext(ctx)
 	var passes []*pass
 	share, from := max(passCost, total/uint64(min(runtime.GOMAXPROCS(0), 4))), 0

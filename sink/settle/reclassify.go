@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/pause"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/sink"
 )
 
@@ -60,6 +61,6 @@ func (s *Settler) Reclassify(ctx context.Context, since time.Time, progress func
 		}
 		hours = hours[:len(hours)-len(done)]
 	}
-	pause.For(ctx, sink.ReadDelay)
+	pause.For(ctx, query.ReadDelay)
 	return ctx.Err()
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-faultline/faultline/internal/correction"
 	"github.com/mcp-faultline/faultline/internal/observation"
 	"github.com/mcp-faultline/faultline/internal/pause"
+	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/sink"
 	"github.com/mcp-faultline/faultline/sink/outcomes"
 )
@@ -41,6 +42,7 @@ type Settler struct {
 	suspects map[period]suspect
 	failing  atomic.Pointer[streak]
 	filling  atomic.Pointer[filling]
+	busy     atomic.Bool
 }
 
 // New returns a settler that goes by the store's rules and corrections, and by classifier where it has no rules.
@@ -73,6 +75,7 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 			pause.For(ctx, time.Second)
 		}
 		if len(done.periods) == 0 {
+			s.busy.Store(false)
 			// A worker that is alone is woken by every call, and has to look only for corrections and hours.
 			longest := 5 * time.Second
 			if ours.Of > 1 {
@@ -87,8 +90,11 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 		}
 		worked = start
 		// Resting for about as long as was spent rereading lets more of the same bucket
-		// arrive first. A backlog is all new, and gets no rest.
-		rest := min(time.Duration(float64(time.Since(start))*done.reread), 750*time.Millisecond)
+		// arrive first. A backlog is nearly all new, and gets no rest.
+		var rest time.Duration
+		if done.reread > 0.2 {
+			rest = min(time.Duration(float64(time.Since(start))*done.reread), 750*time.Millisecond)
+		}
 		if !done.more {
 			// However little there is to settle, a round takes some fifteen queries.
 			rest = max(rest, time.Second-time.Since(start))
@@ -96,6 +102,9 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 		pause.For(ctx, rest)
 	}
 }
+
+// Busy reports whether the latest round is a large one. It may be called at any time.
+func (s *Settler) Busy() bool { return s.busy.Load() }
 
 type filling struct {
 	bucket bucket
@@ -119,7 +128,7 @@ func (s *Settler) Settle(ctx context.Context) error {
 			return err
 		}
 		if len(marks) == 0 {
-			pause.For(ctx, sink.ReadDelay)
+			pause.For(ctx, query.ReadDelay)
 			return ctx.Err()
 		}
 		if _, err := s.attempt(ctx, marks); err != nil {

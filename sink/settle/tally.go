@@ -19,6 +19,8 @@ type tally struct {
 	// known is a shortcut past the maps of series and sources, whose keys are slow to
 	// hash. What a call adds to follows from the labels of its hops, and from its ending.
 	known map[path]*rows
+	// endings are few, and numbered so that a path's can be searched without a look at each group.
+	endings []ending
 }
 
 // A path is the labels of a call's hops, if there are few enough.
@@ -29,6 +31,7 @@ type path struct {
 
 // rows are what a path's calls add to: a series for each ending, and for each hop its source, unless an earlier hop has that.
 type rows struct {
+	endings []int
 	groups  []*group
 	sources []*sourceCounts
 }
@@ -67,11 +70,11 @@ func (t *tally) add(c *calls.Call) {
 	if !c.Counted {
 		return
 	}
-	ended := endingOf(c)
-	at := slices.IndexFunc(to.groups, func(g *group) bool { return g.ending == ended })
+	ended := t.numberOf(endingOf(c))
+	at := slices.Index(to.endings, ended)
 	if at < 0 {
 		before := len(t.calls.groups)
-		at, to.groups = len(to.groups), append(to.groups, t.calls.groupOf(seriesOf(c)))
+		at, to.endings, to.groups = len(to.groups), append(to.endings, ended), append(to.groups, t.calls.groupOf(seriesOf(c)))
 		t.Cost += uint64(len(t.calls.groups)-before) * sink.SeriesCost
 	}
 	n := t.calls.of(to.groups[at], c.Tenant)
@@ -79,6 +82,14 @@ func (t *tally) add(c *calls.Call) {
 	if c.Root.Duration != observation.NoDuration {
 		n.addLatency(latencyBin(c.Root.Duration), float32(c.Weight))
 	}
+}
+
+func (t *tally) numberOf(e ending) int {
+	at := slices.Index(t.endings, e)
+	if at < 0 {
+		at, t.endings = len(t.endings), append(t.endings, e)
+	}
+	return at
 }
 
 func (t *tally) addUnread(o *observation.Observation) {

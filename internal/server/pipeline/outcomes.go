@@ -13,7 +13,7 @@ import (
 func (p *Pipeline) startJudge(leading func() bool) *outcomes.Recent {
 	p.judge = &outcomes.Judge{Store: p.writer, Recent: &outcomes.Recent{}, Replay: settle.New(p.writer, p.Classifier).Replay, Horizon: p.horizon}
 	if !p.options.Recording {
-		p.Go(func(ctx context.Context) { p.judge.Run(ctx, leading) })
+		p.Go(func(ctx context.Context) { p.judge.Run(ctx, leading, p.settler.Busy) })
 	}
 	return p.judge.Recent
 }

@@ -10,9 +10,9 @@
 -- The same sums as arrays, and where they come from. An array has a slot for each five seconds in
 -- which calls ended, from the age of 540 s to that of -90 s.
 {{define "spike.slots"}}
-    sumResample(0, 126, 1)(rated * hit, slot) AS slot_refused, sumResample(0, 126, 1)(rated * ({{inRates}}), slot) AS slot_total,
+    sumResample(0, 126, 1)(rated * hit, slot) AS slot_refused, sumResample(0, 126, 1)(rated * in_rates, slot) AS slot_total,
     sumResample(0, 126, 1)(seen * (hit AND rated > 0), slot) AS slot_seen, sumResample(0, 126, 1)(seen * (hit AND rated = 0), slot) AS slot_unrated
-    FROM (SELECT *, {{.Args.hit}} AS hit, toUInt32((540 - age) / 5) AS slot FROM {{template "ended" .}})
+    FROM (SELECT *, toUInt32((540 - age) / 5) AS slot FROM {{template "ended" .}})
 {{end}}
 
 -- The highest share that counts as normal, where too_high is the lowest that counts as a spike.

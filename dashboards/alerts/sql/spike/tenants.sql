@@ -15,7 +15,7 @@ SELECT *, {{template "spike.normal" .}} AS normal,
         refused >= 0.2 * sum(refused) OVER whole_server AND refused >= too_high * total AND {{template "spike.evidence"}} >= 8))) AS stands_out
 FROM (
     SELECT server, apart, toString(tenant) AS tenant,
-        sumMapIf([toString(credential)], [seen], hit) AS refused_with, groupUniqArrayIf(toString(credential), category = 'ok') AS served_with,
+        sumMapIf([toString(credential)], [seen], hit) AS refused_with, groupUniqArrayIf(toString(credential), worked) AS served_with,
         {{template "spike.slots" .}}
     WHERE {{template "those_servers" .}}
     GROUP BY server, apart, tenant) AS recent

@@ -13,13 +13,14 @@ SELECT server, apart, who, 5 * slots AS seconds, 540 - 5 * toInt32(last_slot) AS
 FROM (
     SELECT *, arrayJoin([6, 12, 60]) AS slots
     FROM (
-        SELECT server, apart, arrayJoin(if(suspect = '', [''], ['', suspect])) AS who,
+        SELECT names.1 AS server, names.2 AS apart, arrayJoin(if(names.3 = '', [''], ['', names.3])) AS who,
             sumForEach(slot_refused) AS refusals, sumForEach(slot_total) AS totals, sumForEach(slot_seen) AS refusals_seen, sumForEach(slot_unrated) AS unrated
         FROM (
-            SELECT server, apart, if((server, apart, tenant) GLOBAL IN (SELECT server, apart, who FROM suspects), toString(tenant), '') AS suspect,
+            SELECT if(tenant_id GLOBAL IN (SELECT {{template "id" "who"}} FROM suspects), tenant_id, server_id) AS id,
+                (toString(any(server)), any(apart), if(id = any(server_id), '', toString(any(tenant)))) AS names,
                 {{template "spike.slots" .}}
             WHERE {{template "those_servers" .}}
-            GROUP BY server, apart, suspect)
+            GROUP BY id)
         GROUP BY server, apart, who
         HAVING arraySum(refusals_seen + unrated) >= {{.Setting "spike_floor"}} - 0.001))
 ARRAY JOIN
