@@ -122,11 +122,18 @@ func TestOnlyCommittedVersionsShowAndReplacedOnesAreSwept(t *testing.T) {
 	b.exec("INSERT INTO call_versions (grain, bucket, version, calls) SELECT 5, max(bucket), max(version) + 1, 1000 FROM commits")
 	b.want("SELECT sum(calls) FROM "+buckets, "5")
 
-	stacktest.Must(t, b.store.Sweep(t.Context(), 0))
+	sweeper := sink.Sweeper{Store: b.store}
+	stacktest.Must(t, sweeper.Sweep(t.Context(), 0))
 	b.want("SELECT sum(calls) FROM call_versions WHERE calls < 1000", "10")
 	b.want("SELECT count() FROM failure_versions", "5")
 	b.want("SELECT count() FROM commits", "2")
 	b.want("SELECT sum(calls) FROM "+hours, "5")
+
+	// The next sweep goes by when a version was committed, however old its bucket.
+	b.write(b.calls(1, noon, "crm", "HTTP 402"))
+	b.settle()
+	stacktest.Must(t, sweeper.Sweep(t.Context(), 0))
+	b.want("SELECT (SELECT count() FROM failure_versions), count() FROM commits WHERE grain = 5", "6 1")
 }
 
 func TestSpentMarksAreSwept(t *testing.T) {

@@ -21,10 +21,46 @@ func holdsGrains(table string) bool {
 	return table == "call_versions" || table == "source_versions" || table == "commits"
 }
 
-// Sweep deletes the versions that were replaced at least age ago, which must be
-// longer than a query takes to start.
+// Sweep deletes the versions that were replaced at least age ago, which must be longer than a query takes to start.
 func (s *Store) Sweep(ctx context.Context, age time.Duration) error {
-	for grain, tables := range versioned {
+	return s.sweep(ctx, age, "true")
+}
+
+// A Sweeper sweeps again and again. It mostly looks only at what was committed since the last time, which on a large store is far quicker.
+type Sweeper struct {
+	Store           *Store
+	swept, sweptAll time.Time
+}
+
+// Sweep is as the store's.
+func (w *Sweeper) Sweep(ctx context.Context, age time.Duration) error {
+	// The minute is for a commit that was slow to show, and the hourly look at everything for one that was slower.
+	start, among := time.Now(), fmt.Sprintf("committed > now() - %.0f", time.Since(w.swept).Seconds()+age.Seconds()+60)
+	all := time.Since(w.sweptAll) > time.Hour
+	if all {
+		among = "true"
+	}
+	if err := w.Store.sweep(ctx, age, among); err != nil {
+		return err
+	}
+	if w.swept = start; all {
+		w.sweptAll = start
+	}
+	return nil
+}
+
+// sweep starts at the first period of the commits that meet a condition.
+func (s *Store) sweep(ctx context.Context, age time.Duration, among string) error {
+	var changed []struct {
+		Grain uint16 `ch:"grain"`
+		First uint32 `ch:"first"`
+	}
+	err := s.Conn.Select(s.Pinned(ctx), &changed, "SELECT grain, toUInt32(min(bucket)) AS first FROM commits WHERE "+among+" GROUP BY grain")
+	if err != nil {
+		return err
+	}
+	for _, c := range changed {
+		grain := int(c.Grain)
 		var partitions []struct {
 			ID       string   `ch:"id"`
 			Buckets  []string `ch:"buckets"`
@@ -33,13 +69,14 @@ func (s *Store) Sweep(ctx context.Context, age time.Duration) error {
 		err := s.Conn.Select(s.Pinned(ctx), &partitions, fmt.Sprintf(`
 			SELECT toString(if(%[1]d = 3600, toYYYYMM(bucket), toYYYYMMDD(bucket))) AS id,
 				groupArray(toString(toUInt32(bucket))) AS buckets, groupArray(toString(latest)) AS versions
-			FROM (SELECT bucket, max(version) AS latest FROM commits WHERE grain = %[1]d AND committed <= now64(3) - INTERVAL %[2]d MILLISECOND
+			FROM (SELECT bucket, max(version) AS latest FROM commits
+				WHERE grain = %[1]d AND bucket >= %[3]d AND committed <= now64(3) - INTERVAL %[2]d MILLISECOND
 				GROUP BY bucket HAVING min(version) < latest)
-			GROUP BY id`, grain, age.Milliseconds()))
+			GROUP BY id`, grain, age.Milliseconds(), c.First))
 		if err != nil {
 			return err
 		}
-		for _, table := range tables {
+		for _, table := range versioned[grain] {
 			for i, p := range partitions {
 				// ClickHouse parses this anew for each part that it may apply to, so it names the partition, and in one string what would be thousands of literals.
 				replaced := fmt.Sprintf("version < transform(toUInt32(bucket), '[%s]'::Array(UInt32), '[%s]'::Array(UInt64), toUInt64(0))",

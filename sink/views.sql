@@ -75,12 +75,15 @@ SELECT {{template "failure columns"}}
 FROM {{db}}.failure_versions AS v
 WHERE (bucket, v.version) {{in}} {{template "buckets" 5}};
 
+-- One number is quicker to join on than two.
+{{define "attempt id"}}attempt + toUInt32(bucket) AS id{{end}}
+
 -- Every failure but the benign is here, judged or not, so the outcomes add up to the failures.
 CREATE OR REPLACE VIEW {{db}}.outcomes AS
 WITH multiIf(unrated, 'failures_only', unproven AND o.state = 'recovered', 'blind',
     o.state != '', toString(o.state), doubt != '', toString(doubt), retry_key = 0, 'earlier_release', 'waiting') AS verdict
 SELECT
-    f.* EXCEPT (attempt, retry_key, chain, arguments, doubt, unrated, unproven),
+    f.* EXCEPT (id, retry_key, chain, arguments, doubt, unrated, unproven),
     if(verdict IN ('recovered', 'gave_up', 'not_retried'), verdict, 'unjudged') AS outcome,
     if(outcome = 'unjudged', verdict, '') AS reason,
     if(outcome = 'unjudged', NULL, o.retries) AS retries,
@@ -91,13 +94,13 @@ SELECT
     o.is_retry AS is_retry, toString(o.wasted) AS wasted,
     cityHash64(chain, arguments, toStartOfTenMinutes(f.bucket)) AS episode
 FROM (
-    SELECT {{template "failure columns"}}, attempt, retry_key, chain, arguments, doubt,
+    SELECT {{template "failure columns"}}, {{template "attempt id"}}, retry_key, chain, arguments, doubt,
         event_source != '' AND NOT ({{template "is complete"}}) AS unrated, {{template "unproven"}} AS unproven
     FROM {{db}}.failure_versions AS v
     WHERE v.disposition != 'benign' AND (bucket, v.version) {{in}} {{template "buckets" 5}}) AS f
 LEFT ANY JOIN (
-    SELECT * EXCEPT version FROM {{db}}.outcome_versions WHERE (bucket, version) {{in}} {{template "buckets" 1}}) AS o
-ON f.bucket = o.bucket AND f.attempt = o.attempt;
+    SELECT {{template "attempt id"}}, * EXCEPT (bucket, version, attempt) FROM {{db}}.outcome_versions WHERE (bucket, version) {{in}} {{template "buckets" 1}}) AS o
+ON f.id = o.id;
 
 -- The alerts that were firing at some time in the range.
 CREATE OR REPLACE VIEW {{db}}.alerts AS

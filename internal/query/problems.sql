@@ -15,8 +15,10 @@ SELECT
 FROM (
     SELECT toString(f.problem) AS problem, toString(f.server) AS server, {people}, sum(weight) AS failed, min(time) AS first_here,
         sumMapIf([toString(tool)], [weight], tool != '') AS by_tool,
-        max((time, message, toString(category), toString(disposition), toString(owner), toString(action), toString(hint),
-            status, trace_id, request_id, toString(fingerprint), ifNull(confidence, -1), sure, toString(runner_up), toString(corrected_by))) AS latest
+        -- The message settles ties. Comparing whole rows would take twice as long.
+        argMax((time, message, toString(category), toString(disposition), toString(owner), toString(action), toString(hint),
+            status, trace_id, request_id, toString(fingerprint), ifNull(confidence, -1), sure, toString(runner_up), toString(corrected_by)),
+            toUInt64(toUnixTimestamp64Micro(time)) * 1024 + cityHash64(message) % 1024) AS latest
     FROM (SELECT * FROM {failures}) AS f
     GROUP BY f.server, f.problem) AS here
 LEFT JOIN (

@@ -32,7 +32,7 @@ type Options struct {
 	AllowAnonymous bool
 	TLS            *tls.Config
 	TraceURL       web.TraceURL
-	// PanelTimeout is how long a page waits for one query. Zero means ten seconds.
+	// PanelTimeout is how long a page waits for one query. Zero means twenty seconds.
 	PanelTimeout time.Duration
 }
 

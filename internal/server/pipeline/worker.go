@@ -87,6 +87,7 @@ func (p *Pipeline) restoreSchema(ctx context.Context) error {
 
 func (p *Pipeline) startUpkeep(leading func() bool) {
 	var expired, sweepAt time.Time
+	sweeper := &sink.Sweeper{Store: p.writer}
 	p.every(30*time.Second, "upkeep", func(ctx context.Context) error {
 		if !leading() {
 			return nil
@@ -103,7 +104,7 @@ func (p *Pipeline) startUpkeep(leading func() bool) {
 		}
 		// A deletion renames every part of its table, so a large store is swept less often.
 		defer func() { sweepAt = start.Add(min(50*time.Since(start), 5*time.Minute)) }()
-		return p.writer.Sweep(ctx, 10*time.Second)
+		return sweeper.Sweep(ctx, 10*time.Second)
 	})
 }
 
