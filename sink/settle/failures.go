@@ -51,8 +51,8 @@ type failure struct {
 	attempt     outcomes.Attempt
 }
 
-// heldFailures is enough for rows that are alike to compress well.
-const heldFailures = columnar.BlockRows
+// heldFailures is enough for rows that are alike to compress well, and few enough to stay in the CPU's cache.
+const heldFailures = 2048
 
 var failureWriters = sync.Pool{New: func() any { return &failureWriter{held: make([]failure, 0, heldFailures)} }}
 
