@@ -157,6 +157,15 @@ func (p *process) signal(signal syscall.Signal) int {
 	return p.cmd.ProcessState.ExitCode()
 }
 
+func (p *process) hasExited() bool {
+	select {
+	case <-p.exited:
+		return true
+	default:
+		return false
+	}
+}
+
 func (p *process) kill() { p.signal(syscall.SIGKILL) }
 
 func (p *process) pause()  { must(p.t, p.cmd.Process.Signal(syscall.SIGSTOP)) }

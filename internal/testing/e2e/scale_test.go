@@ -139,7 +139,7 @@ func wantInexactRefused(t *testing.T, engines []*clickhouse) {
 	} {
 		s := newServe(t, t.TempDir(), "--clickhouse-url", url)
 		s.start()
-		eventually(t, func() string { return unless(!alive(s.cmd.Process.Pid), "it has started") })
+		eventually(t, func() string { return unless(s.hasExited(), "it has started") })
 		wantText(t, s.printed(), "counts could not be exact", want)
 	}
 }
