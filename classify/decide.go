@@ -3,6 +3,7 @@ package classify
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,11 +45,12 @@ type mark struct {
 // A trial is the working memory for one failure.
 type trial struct {
 	facts
-	reader  reader
-	marks   []mark  // by rule
-	marked  []int32 // the rules whose marks are not zero
-	matched []int32 // the rules whose every condition holds, in the order written
-	buffer  []byte
+	reader   reader
+	marks    []mark  // by rule
+	marked   []int32 // the rules whose marks are not zero
+	matched  []int32 // the rules whose every condition holds, in the order written
+	buffer   []byte
+	wordless memo.Table[[]int32]
 
 	features []uint32 // of its messages and codes
 	words    int      // how many words of those say anything
@@ -81,7 +83,7 @@ func (c *Classifier) judge(t *trial, e *Evidence) {
 			t.matched = append(t.matched, i)
 		}
 	}
-	for _, wordless := range [...][]int32{c.wordless, c.byStatus[t.status]} {
+	for _, wordless := range [...][]int32{c.possibleWordless(t, e), c.byStatus[t.status]} {
 		for _, i := range wordless {
 			if r := &c.rules[i]; r.holds(t, &t.marks[i], e) {
 				t.mark(i).score = r.weight()
@@ -91,6 +93,21 @@ func (c *Classifier) judge(t *trial, e *Evidence) {
 	}
 	slices.Sort(t.matched)
 }
+
+// possibleWordless leaves out the rules that are for other servers, signals or JSON-RPC codes, which is nearly all.
+func (c *Classifier) possibleWordless(t *trial, e *Evidence) []int32 {
+	hasCode := len(t.rpcCodes) > 0
+	t.buffer = append(binary.LittleEndian.AppendUint32(t.buffer[:0], uint32(t.signals)), byte(min(len(t.rpcCodes), 1)))
+	t.buffer = append(t.buffer, e.Server...)
+	return t.wordless.Get(t.buffer, func() []int32 {
+		return slices.DeleteFunc(slices.Clone(c.wordless), func(i int32) bool {
+			r := &c.rules[i]
+			return !r.allows(t.signals) || len(r.RPCCode) > 0 && !hasCode || r.Vendor != "" && !r.isVendor(e.Server)
+		})
+	})
+}
+
+func (r *rule) allows(s signal) bool { return s&r.required == r.required && s&r.forbidden == 0 }
 
 func (r *rule) weight() float32 {
 	if r.Weight == 0 {
@@ -245,7 +262,7 @@ func (c *Classifier) score(t *trial, rule int32, passage int, found phrase.Token
 
 // holds checks every condition but Text, Code and For.
 func (r *rule) holds(t *trial, m *mark, e *Evidence) bool {
-	if t.signals&r.required != r.required || t.signals&r.forbidden != 0 || m.unless || len(r.With) > 0 && !m.with ||
+	if !r.allows(t.signals) || m.unless || len(r.With) > 0 && !m.with ||
 		len(r.Status) > 0 && !slices.Contains(r.Status, t.status) {
 		return false
 	}

@@ -324,13 +324,13 @@ func TestABacklogsBucketWaitsUntilItIsFilled(t *testing.T) {
 	var filling atomic.Uint32
 	fill := func(at time.Time) {
 		filling.Store(uint32(observation.BucketAt(at)))
-		settler.Filling(observation.BucketAt(at))
+		settler.Filling([]observation.Bucket{observation.BucketAt(at)})
 	}
 	fill(noon)
 	b.write(b.calls(1, noon, "crm", ""), b.calls(10, noon.Add(time.Minute), "crm", ""))
 	running.Go(func() {
 		for pause.For(ctx, 10*time.Millisecond) {
-			settler.Filling(observation.Bucket(filling.Load()))
+			settler.Filling([]observation.Bucket{observation.Bucket(filling.Load())})
 		}
 	})
 	running.Go(func() { settler.Run(ctx, nil, func() sink.Share { return sink.Share{} }) })

@@ -20,8 +20,8 @@ type Worker struct {
 	Store   *Store
 	Queue   *queue.Queue
 	Metrics *metrics.Metrics
-	// Wrote is called after each insert. While more is queued, filling is the bucket that it ended in, and otherwise zero.
-	Wrote func(filling observation.Bucket)
+	// Wrote is called after each insert. While more is queued, filling has the buckets that it ended in.
+	Wrote func(filling []observation.Bucket)
 
 	// The text of batch points into chunks.
 	batch        []observation.Observation
@@ -58,37 +58,38 @@ func (w *Worker) store(ctx context.Context, messages []jetstream.Msg) error {
 		w.settingsRead = now
 	}
 	writer := w.Store.BeginWrite(ctx)
-	stored, last, err := w.write(ctx, writer, messages)
+	stored, err := w.write(ctx, writer, messages)
 	if err = cmp.Or(err, writer.Close(ctx)); err != nil {
 		return err
 	}
 	w.Metrics.Stored.Add("observations", stored)
-	if backlog, err := w.Queue.Backlog(ctx); err != nil || backlog.Messages <= uint64(len(messages)) {
-		last = 0
+	var filling []bucket
+	if queued, err := w.Queue.Observations.Length(ctx); err == nil && queued > uint64(len(messages)) {
+		filling = writer.filling()
 	}
-	w.Wrote(last)
+	w.Wrote(filling)
 	return w.Store.insertReceipts(ctx, messages)
 }
 
-// write returns how many observations it has added, and the bucket of the last.
-func (w *Worker) write(ctx context.Context, writer *Writer, messages []jetstream.Msg) (added int, last bucket, err error) {
+// write returns how many observations it has added.
+func (w *Worker) write(ctx context.Context, writer *Writer, messages []jetstream.Msg) (added int, err error) {
 	labels := observation.Dictionary{}
 	w.batch, w.chunks = w.batch[:0], w.chunks[:0]
 	for i, m := range messages {
 		if err := w.decode(ctx, labels, m); err != nil {
-			return 0, 0, err
+			return 0, err
 		}
 		if len(w.batch) == 0 || len(w.chunks) < expandedBytes && i < len(messages)-1 {
 			continue
 		}
 		w.Metrics.Dropped.Add("forgotten", w.Queue.Settings().Forgotten.Apply(w.batch))
 		if err := writer.Add(w.batch); err != nil {
-			return 0, 0, err
+			return 0, err
 		}
-		added, last = added+len(w.batch), w.batch[len(w.batch)-1].Bucket()
+		added += len(w.batch)
 		w.batch, w.chunks = w.batch[:0], w.chunks[:0]
 	}
-	return added, last, nil
+	return added, nil
 }
 
 // decode adds a message to the batch, and buries what of it can never be stored.

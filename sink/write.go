@@ -21,6 +21,9 @@ type Writer struct {
 	untimed  []observation.Observation
 	proofs   map[proof]bool
 	failures []storedFailure
+	// latest are the last two buckets that were written to, and run counts the observations since they took turns.
+	latest [2]bucket
+	run    int
 }
 
 type storedFailure struct {
@@ -95,6 +98,15 @@ func (w *Writer) Close(ctx context.Context) error {
 	return w.store.InsertMarks(ctx, marks)
 }
 
+// filling returns the bucket that the writing ended in. If that had only just begun, it adds the one before: requests overtake each other.
+func (w *Writer) filling() []bucket {
+	const inFlight = 8192
+	if w.run < inFlight {
+		return w.latest[:]
+	}
+	return w.latest[1:]
+}
+
 // OffsetOf is the column offset: the microseconds from the bucket's start to o's.
 func OffsetOf(o *observation.Observation) uint32 { return uint32(o.Start - int64(o.Bucket())*1e6) }
 
@@ -113,6 +125,9 @@ func (w *Writer) extentOf(b bucket) *Extent {
 }
 
 func (w *Writer) note(o *observation.Observation) {
+	if w.run++; o.Bucket() != w.latest[1] {
+		w.latest, w.run = [2]bucket{w.latest[1], o.Bucket()}, 0
+	}
 	e := w.extentOf(o.Bucket())
 	e.Include(o)
 	if key := (named{o.Labels, o.Bucket(), o.Failed()}); !w.named[key] {

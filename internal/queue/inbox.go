@@ -61,6 +61,15 @@ func (in *Inbox) recoverStranded(ctx context.Context) error {
 	return err
 }
 
+// Length counts the messages that have not been acknowledged.
+func (in *Inbox) Length(ctx context.Context) (uint64, error) {
+	stream, err := in.stream.Info(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return stream.State.Msgs, nil
+}
+
 // Batching says how much to gather after a first message has come.
 type Batching struct {
 	Bytes  int

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 
 	"github.com/ClickHouse/ch-go"
@@ -43,8 +42,12 @@ const (
 	traceBytes = 192 << 20
 )
 
-// passCost is the least work that is worth a core of its own.
-const passCost = 400_000
+const (
+	// passCost is the least work that is worth a core of its own.
+	passCost = 400_000
+	// Buckets cannot be shared out evenly, so even two cores finish sooner with this many passes.
+	maxPasses = 4
+)
 
 // tallyBuckets adds the buckets, which are in order, to the round. It returns their ties.
 func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[tie]uint64, error) {
@@ -56,7 +59,7 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[tie]uin
 	r.busy.Store(total >= passCost)
 	group, ctx := errgroup.WithContext(ctx)
 	var passes []*pass
-	share, from := max(passCost, total/uint64(min(runtime.GOMAXPROCS(0), 4))), 0
+	share, from := max(passCost, total/maxPasses), 0
 	for i, b := range buckets {
 		if cost += r.extents[b].Cost; cost >= share || i == len(buckets)-1 {
 			p, own := r.newPass(), buckets[from:i+1]

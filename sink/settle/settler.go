@@ -107,17 +107,19 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 func (s *Settler) Busy() bool { return s.busy.Load() }
 
 type filling struct {
-	bucket bucket
-	at     time.Time
+	buckets []bucket
+	at      time.Time
 }
 
-// Filling says which bucket a worker is halfway through, or with zero that none is. It may be called at any time.
-func (s *Settler) Filling(b bucket) { s.filling.Store(&filling{b, time.Now()}) }
+// Filling says which buckets a worker is halfway through. It may be called at any time.
+func (s *Settler) Filling(buckets []bucket) {
+	s.filling.Store(&filling{slices.Clone(buckets), time.Now()})
+}
 
 // defers spares a backlog's buckets being settled twice. A live one cannot wait until it is whole.
 func (f *filling) defers(m sink.Mark) bool {
 	const bucketLength = observation.BucketSeconds * time.Second
-	return f != nil && m.Grain == sink.GrainBucket && m.Bucket == f.bucket && time.Since(f.at) < time.Second && f.at.Sub(f.bucket.Time()) > 2*bucketLength
+	return f != nil && m.Grain == sink.GrainBucket && slices.Contains(f.buckets, m.Bucket) && time.Since(f.at) < time.Second && f.at.Sub(m.Bucket.Time()) > 2*bucketLength
 }
 
 // Settle settles all that is marked, and returns when the views show it.

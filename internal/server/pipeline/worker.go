@@ -22,7 +22,7 @@ func (p *Pipeline) startWorker(context.Context) error {
 	wake := make(chan struct{}, 1)
 	var wrote atomic.Pointer[time.Time]
 	wrote.Store(new(time.Now()))
-	worker := &sink.Worker{Store: p.writer, Queue: p.Queue, Metrics: p.Metrics, Wrote: func(filling observation.Bucket) {
+	worker := &sink.Worker{Store: p.writer, Queue: p.Queue, Metrics: p.Metrics, Wrote: func(filling []observation.Bucket) {
 		p.settler.Filling(filling)
 		wrote.Store(new(time.Now()))
 		select {
