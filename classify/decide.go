@@ -59,6 +59,7 @@ type trial struct {
 
 	recentMessages memo.Recent
 	templates      memo.Table[string]
+	fingerprints   [61]fingerprinted
 
 	vendor   string // the last that was asked about
 	isVendor bool

@@ -62,3 +62,20 @@ func withoutEscapedText(s string) string {
 func withPlainSpaces(s string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(s, "\u00a0", " "), "\u202f", " ")
 }
+
+// isPlain reports text that has nothing to undo, as most has not: printable ASCII, without a backslash or what may start a colour.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if unusual[s[i]] && (s[i] != '[' || i+1 < len(s) && (isDigit(s[i+1]) || s[i+1] == ';')) {
+			return false
+		}
+	}
+	return true
+}
+
+var unusual = func() (is [256]bool) {
+	for c := range is {
+		is[c] = c < ' ' || c >= 0x7f || c == '\\' || c == '['
+	}
+	return is
+}()

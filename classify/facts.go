@@ -203,7 +203,10 @@ func (f *facts) noteField(path string) {
 
 // readText takes anything that a string in an error can hold.
 func (f *facts) readText(s string, at place) {
-	if s = strings.TrimSpace(withPlainSpaces(withoutColours(withoutEscapedText(s)))); s == "" || len(f.passages) == maxPassages {
+	if !isPlain(s) {
+		s = withPlainSpaces(withoutColours(withoutEscapedText(s)))
+	}
+	if s = strings.TrimSpace(s); s == "" || len(f.passages) == maxPassages {
 		return
 	}
 	if at.layer >= maxLayers {

@@ -26,6 +26,21 @@ func (c *Classifier) describe(v *Verdict, t *trial) {
 	case v.RPCCode != nil:
 		v.Template = "JSON-RPC " + strconv.Itoa(*v.RPCCode)
 	}
+	// Most failures have the template and status of one just before.
+	same := &t.fingerprints[uint(len(v.Template)+v.Status)%uint(len(t.fingerprints))]
+	if v.Template == "" || same.template != v.Template || same.status != v.Status {
+		*same = fingerprinted{v.Template, v.Status, t.fingerprint(v)}
+	}
+	v.Fingerprint = same.fingerprint
+}
+
+type fingerprinted struct {
+	template    string
+	status      int
+	fingerprint string
+}
+
+func (t *trial) fingerprint(v *Verdict) string {
 	// The status is masked like any number, so it is hashed apart: a 402 is never a 429.
 	b := strconv.AppendInt(append(append(t.buffer[:0], v.Template...), 0), int64(v.Status), 10)
 	if v.Template == "" {
@@ -34,7 +49,7 @@ func (c *Classifier) describe(v *Verdict, t *trial) {
 	var sum [8]byte
 	binary.BigEndian.PutUint64(sum[:], xxhash.Sum64(b))
 	t.buffer = hex.AppendEncode(b[:0], sum[:])
-	v.Fingerprint = string(t.buffer)
+	return string(t.buffer)
 }
 
 // template masks every number, so it is the same whatever the digits of the long ones.
@@ -150,6 +165,9 @@ func (t *trial) join(parts []*passage) string {
 
 // tidy makes a message one bounded line of valid text, with no control characters to upset a terminal.
 func tidy(message string) string {
+	if len(message) <= MaxMessageBytes && isPlain(message) {
+		return message
+	}
 	message = withoutColours(head(message, 2*MaxMessageBytes))
 	for i := range len(message) {
 		if c := message[i]; c < ' ' || c >= 0x7f {

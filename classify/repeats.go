@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"encoding/binary"
 	"maps"
 	"slices"
@@ -13,14 +14,18 @@ import (
 type Repeats struct {
 	Classifier *Classifier
 
-	key    []byte
-	recent memo.Recent
+	key []byte
+	// texts spares making the key of a message that is new.
+	texts, recent memo.Recent
 	// verdicts has nil for those that depend on the time.
 	verdicts memo.Table[*Verdict]
 }
 
 // Classify returns the verdict on one call.
 func (r *Repeats) Classify(e Evidence) Verdict {
+	if !r.texts.HasText(cmp.Or(e.Response, e.Error)) {
+		return r.Classifier.Classify(e)
+	}
 	r.key = e.appendKey(r.key[:0])
 	if !r.recent.Has(r.key) {
 		return r.Classifier.Classify(e)

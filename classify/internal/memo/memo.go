@@ -34,8 +34,12 @@ func (t *Table[Result]) Get(key []byte, work func() Result) Result {
 type Recent [1024]uint64
 
 // Has reports whether the key was probably among the latest, and adds it.
-func (r *Recent) Has(key []byte) bool {
-	hash := xxhash.Sum64(key)
+func (r *Recent) Has(key []byte) bool { return r.has(xxhash.Sum64(key)) }
+
+// HasText is Has for a string.
+func (r *Recent) HasText(key string) bool { return r.has(xxhash.Sum64String(key)) }
+
+func (r *Recent) has(hash uint64) bool {
 	place := &r[hash%uint64(len(r))]
 	had := *place == hash
 	*place = hash
