@@ -21,6 +21,9 @@ var (
 
 const routeSQL = "toUInt64(cityHash64(toString(source), toString(server)))"
 
+// shareSQL is the same for the rows of a chain, and quicker to work out than its key. Each share reads it of every row.
+const shareSQL = "intHash64(if(caller = '', retry_key, cityHash64(caller)) + toUInt64(cityHash64(server)) + toUInt64(cityHash64(tool)))"
+
 // atVersions is the condition for the rows of the buckets that are read, each at one version.
 func (r *round) atVersions(version func(*entry) uint64) string {
 	var pairs strings.Builder
@@ -51,7 +54,9 @@ func (r *round) loadFailures(ctx context.Context, part, parts int) ([]*failure, 
 	ours := fmt.Sprintf("FROM failure_versions WHERE retry_key != 0 AND %s", r.atVersions(func(e *entry) uint64 { return e.settled }))
 	stored := r.atVersions(func(e *entry) uint64 { return e.judged })
 	if parts > 1 {
-		ours += fmt.Sprintf(" AND chain %% %d = %d", parts, part)
+		ours += fmt.Sprintf(" AND %s %% %d = %d", shareSQL, parts, part)
+	}
+	if parts > 1 && slices.ContainsFunc(r.read, func(b bucket) bool { return r.entries[b].judged != 0 }) {
 		stored += fmt.Sprintf(" AND attempt %s (SELECT attempt %s)", r.Store.In(), ours)
 	}
 	var (
