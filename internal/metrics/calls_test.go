@@ -1,6 +1,7 @@
 package metrics_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -58,7 +59,12 @@ func TestOneProcessAtATimeCountsEachCallOnce(t *testing.T) {
 	f(0, "2", "a", "b", "a")
 	leader = 1
 	f(0, "3", "b", "c")
-	f(24*time.Hour, "4", "d")
+	// Each of these changes a stretch that was read before.
+	for i, age := range []time.Duration{10 * time.Minute, 10 * time.Minute, 2 * time.Hour, 2 * time.Hour} {
+		s.Send(ingest.Events, fmt.Sprintf(`{"id": "late%d", "time": %q, "server": "crm", "tool": "search", "http_status": 429}`, i, time.Now().Add(-age).Format(time.RFC3339)))
+		f(0, fmt.Sprint(4+i))
+	}
+	f(24*time.Hour, "8", "d")
 }
 
 func TestPrometheusRules(t *testing.T) {

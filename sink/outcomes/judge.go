@@ -70,7 +70,7 @@ const (
 	tick           = 2 * time.Second
 	idleTick       = 15 * time.Second
 	restPerFailure = time.Millisecond
-	longestYield   = 30 * time.Second
+	longestYield   = 2 * time.Minute
 	longestRest    = 10 * time.Minute
 	// lull is longer than exporters hold a batch back.
 	lull = 12 * time.Second
