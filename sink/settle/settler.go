@@ -89,18 +89,21 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 			continue
 		}
 		worked = start
-		// Resting for about as long as was spent rereading lets more of the same bucket
-		// arrive first. A backlog is nearly all new, and gets no rest.
-		var rest time.Duration
-		if done.reread > 0.2 {
-			rest = min(time.Duration(float64(time.Since(start))*done.reread), 750*time.Millisecond)
-		}
-		if !done.more {
-			// However little there is to settle, a round takes some fifteen queries.
-			rest = max(rest, time.Second-time.Since(start))
-		}
-		pause.For(ctx, rest)
+		pause.For(ctx, s.restAfter(done, time.Since(start)))
 	}
+}
+
+// restAfter is about as long as was spent rereading, which lets more of the same bucket arrive first. A backlog is nearly all new, and gets no rest.
+func (s *Settler) restAfter(done progress, took time.Duration) (rest time.Duration) {
+	rereads := done.reread > 0.2
+	if rereads {
+		rest = min(time.Duration(float64(took)*done.reread), 750*time.Millisecond)
+	}
+	if done.more || s.Busy() && !rereads {
+		return rest
+	}
+	// However little there is to settle, a round takes some fifteen queries.
+	return max(rest, time.Second-took)
 }
 
 // Busy reports whether the latest round is a large one. It may be called at any time.
