@@ -81,9 +81,9 @@ WHERE (bucket, v.version) {{in}} {{template "buckets" 5}};
 -- Every failure but the benign is here, judged or not, so the outcomes add up to the failures.
 CREATE OR REPLACE VIEW {{db}}.outcomes AS
 WITH multiIf(unrated, 'failures_only', unproven AND o.state = 'recovered', 'blind',
-    o.state != '', toString(o.state), doubt != '', toString(doubt), retry_key = 0, 'earlier_release', 'waiting') AS verdict
+    o.state != '', toString(o.state), doubt != '', toString(doubt), chain = 0, 'earlier_release', 'waiting') AS verdict
 SELECT
-    f.* EXCEPT (id, retry_key, chain, arguments, doubt, unrated, unproven),
+    f.* EXCEPT (id, chain, arguments, doubt, unrated, unproven),
     if(verdict IN ('recovered', 'gave_up', 'not_retried'), verdict, 'unjudged') AS outcome,
     if(outcome = 'unjudged', verdict, '') AS reason,
     if(outcome = 'unjudged', NULL, o.retries) AS retries,
@@ -94,7 +94,7 @@ SELECT
     o.is_retry AS is_retry, toString(o.wasted) AS wasted,
     cityHash64(chain, arguments, toStartOfTenMinutes(f.bucket)) AS episode
 FROM (
-    SELECT {{template "failure columns"}}, {{template "attempt id"}}, retry_key, chain, arguments, doubt,
+    SELECT {{template "failure columns"}}, {{template "attempt id"}}, chain, arguments, doubt,
         event_source != '' AND NOT ({{template "is complete"}}) AS unrated, {{template "unproven"}} AS unproven
     FROM {{db}}.failure_versions AS v
     WHERE v.disposition != 'benign' AND (bucket, v.version) {{in}} {{template "buckets" 5}}) AS f

@@ -11,15 +11,15 @@
 -- calls under their start, so a row is split by its histogram of durations. Those are good to 9%, which can make an age negative.
 -- The ids are twice as quick to group by as the names.
 {{define "ended"}}(
-    SELECT server, apart, tenant, server_id, tenant_id, credential, worked, hit, in_rates,
+    SELECT server, apart, tenant, server_id, tenant_id, credential, disposition, worked, hit, in_rates,
         part * row_rated AS rated, part * row_seen AS seen, start_age - ms / 1000 AS age
     FROM (
-        SELECT server, {{.Apart}} AS apart, tenant, {{template "id" "''"}} AS server_id, {{template "id" "tenant"}} AS tenant_id, credential,
+        SELECT server, {{.Apart}} AS apart, tenant, {{template "id" "''"}} AS server_id, {{template "id" "tenant"}} AS tenant_id, credential, disposition,
             category = 'ok' AS worked, {{.Args.hit}} AS hit, {{inRates}} AS in_rates, rated AS row_rated, seen AS row_seen,
             {{.Now}} - {{template "behind"}} - toInt64(time) - 1 AS start_age,
             arrayFilter(ms -> ms > 2500, latency_ms) AS slow_ms,
             arraySlice(latency_calls, length(latency_ms) - length(slow_ms) + 1) / calls AS slow_parts
-        FROM {{template "recent calls" .}})
+        FROM {{template "recent calls" .}}{{if not .Stepwise}} AND start_age - latency_ms[-1] / 1000 < {{.Args.recent}}{{end}})
     ARRAY JOIN arrayPushFront(slow_ms, 0) AS ms, arrayPushFront(slow_parts, 1 - arraySum(slow_parts)) AS part
     WHERE part > 1e-6 AND age < {{.Args.recent}}){{end}}
 

@@ -3,7 +3,7 @@
 -- Those where it has not stopped. The short window has half the threshold, or its noise would make the alert flap.
 SELECT *
 FROM (
-    SELECT server, apart, sumIf(rated, hit) / nullIf(sumIf(rated, in_rates), 0) AS lately
+    SELECT server, apart, {{rate "hit"}} AS lately
     FROM {{template "ended" .}}
     WHERE server GLOBAL IN (SELECT server FROM spent)
     GROUP BY server, apart) AS recent
