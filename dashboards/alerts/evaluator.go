@@ -22,6 +22,10 @@ const (
 	queryTimeout = 30 * time.Second
 	// warmUp is how long exporters may need to notice that Faultline is back, and to catch up.
 	warmUp = 2 * time.Minute
+	// Unless a rule stirs, its checks are this many times as far apart as they are long, up to longestSpacing.
+	// That is a little under a minute, since they keep to the rule's beat.
+	checkSpacing   = 50
+	longestSpacing = 55 * time.Second
 )
 
 // An Evaluator knows which alerts are firing.
@@ -84,15 +88,25 @@ func (e *Evaluator) watch(ctx context.Context, rule *Rule) {
 		pause.For(ctx, warmUp)
 	}
 	var lull query.Lull
+	var due time.Time
 	for failed := false; ctx.Err() == nil; {
 		start := time.Now()
 		// The other rules are about Faultline itself, or about silence.
-		if failed || !rule.isByServer() || !lull.Spares(ctx, e.conn) {
+		spared := !failed && rule.isByServer() && (lull.Spares(ctx, e.conn) || start.Before(due) && e.isCalm(ctx, rule, start))
+		if !spared {
 			failed = e.Check(ctx, rule, start) != nil // It has been logged, and EvaluationFailing will tell.
+			due = start.Add(min(checkSpacing*time.Since(start), longestSpacing))
 		}
 		took := time.Since(start)
 		pause.For(ctx, max(rule.Every-took, took))
 	}
+}
+
+func (e *Evaluator) isCalm(ctx context.Context, rule *Rule, now time.Time) bool {
+	ctx, cancel := context.WithTimeout(ctx, rule.Every)
+	defer cancel()
+	stirs, err := rule.Stirs(ctx, e.conn, e.config, e.Firing(), now)
+	return err == nil && !stirs
 }
 
 // Check evaluates one rule as of now. If it cannot, the rule's alerts stay as they are.

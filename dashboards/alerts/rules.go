@@ -7,6 +7,7 @@ package alerts
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -32,6 +33,8 @@ type Rule struct {
 	// steps name its files in sql/, which see args. There are none for what only serve can see.
 	steps []string
 	args  args
+	// glance is a cheaper rule that has rows when a sudden alert of this one begins.
+	glance *Rule
 }
 
 type args = map[string]any
@@ -85,15 +88,19 @@ var Rules = []*Rule{
 
 // A spike is a window with too many refusals for its server or its tenant.
 func spike(name string, a args) *Rule {
-	a["recent"] = 540 // The longest window, and the four minutes for which it counts.
+	candidates := []string{"progress", "spike/suspects", "spike/windows"}
+	lately := maps.Clone(a)
+	lately["recent"] = 90 // The windows of up to a minute that have just ended.
+	a["recent"] = 540     // The longest window, and the four minutes for which it counts.
 	return &Rule{
 		Name: name, Severity: Critical, Every: 10 * time.Second, Needs: 30 * time.Minute, Labels: byServer,
 		Dashboard: dashboards.Limits, lookback: time.Hour, args: a,
-		steps: []string{
-			"progress", "spike/suspects", "spike/windows", "spike/baselines", "spike/spikes", "spike/durations", "spike/confirmed", // Is there one?
+		glance: &Rule{Name: name, Labels: byServer, steps: candidates, args: lately},
+		steps: slices.Concat(candidates, []string{
+			"spike/baselines", "spike/spikes", "spike/durations", "spike/confirmed", // Is there one?
 			"spike/servers", "spike/tenants", "spike/subjects", // Whose is it?
 			"spike/onsets", "spike/alerts",
-		},
+		}),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"path"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -96,6 +97,38 @@ func (r *Rule) statement(c *Config, now string) (string, error) {
 
 // Evaluate returns the alerts of a rule that has SQL, as of a time. Their links lead to uiURL.
 func (r *Rule) Evaluate(ctx context.Context, conn driver.Conn, c *Config, uiURL string, now time.Time) ([]Alert, error) {
+	rows, err := r.lastRows(ctx, conn, c, now)
+	var found []Alert
+	for _, row := range rows {
+		texts := make([]string, len(r.Labels)+2)
+		for i := range texts {
+			texts[i] = fmt.Sprint(row[i])
+		}
+		found = append(found, r.Alert(uiURL, now, texts[:len(r.Labels)], texts[len(r.Labels)], texts[len(r.Labels)+1]))
+	}
+	return found, err
+}
+
+// Stirs reports whether the latest calls may hold an alert other than those that are firing.
+// That is cheaper to know than the alerts. Only the spike rules can tell: the others always stir.
+func (r *Rule) Stirs(ctx context.Context, conn driver.Conn, c *Config, firing []Alert, now time.Time) (bool, error) {
+	if r.glance == nil {
+		return true, nil
+	}
+	rest := *c
+	rest.Exclude = slices.Clone(c.Exclude)
+	for _, a := range firing {
+		// An exclusion without a server would hide them all.
+		if a.Labels["alertname"] == r.Name && a.Labels["server"] != "" {
+			rest.Exclude = append(rest.Exclude, Exclusion{Server: a.Labels["server"], Tenant: a.Labels["tenant"]})
+		}
+	}
+	rows, err := r.glance.lastRows(ctx, conn, &rest, now)
+	return len(rows) > 0, err
+}
+
+// lastRows runs the steps one by one, and returns the rows of the last.
+func (r *Rule) lastRows(ctx context.Context, conn driver.Conn, c *Config, now time.Time) (rows [][]any, err error) {
 	// Even planning the first step is too dear for a server with nothing to do.
 	if r.Needs > 0 {
 		if some, err := query.HasCallsSince(ctx, conn, now.Add(-r.Needs)); !some {
@@ -107,25 +140,16 @@ func (r *Rule) Evaluate(ctx context.Context, conn driver.Conn, c *Config, uiURL 
 		return nil, err
 	}
 	var tables []*ext.Table
-	var rows [][]any
 	for _, s := range steps {
 		var table *ext.Table
 		if table, rows, err = s.run(ctx, conn, tables); err != nil {
 			return nil, fmt.Errorf("step %s: %w", s.name, err)
 		}
 		if tables = append(tables, table); len(rows) == 0 {
-			return nil, nil
+			break
 		}
 	}
-	var found []Alert
-	for _, row := range rows {
-		texts := make([]string, len(r.Labels)+2)
-		for i := range texts {
-			texts[i] = fmt.Sprint(row[i])
-		}
-		found = append(found, r.Alert(uiURL, now, texts[:len(r.Labels)], texts[len(r.Labels)], texts[len(r.Labels)+1]))
-	}
-	return found, nil
+	return rows, nil
 }
 
 // run sends the earlier steps' rows along with the query, so that it needs no right to write.

@@ -18,19 +18,22 @@ type sighting struct {
 	bucket bucket
 }
 
-// crossingTraces returns the buckets' traces that are in more than one bucket, and the buckets that those are in.
+// crossings are sightings in the order of their traces. They include all of each trace that is in more than one bucket.
+type crossings []sighting
+
+// findCrossings covers the traces of the given buckets.
 // Few are, so sieves pick out the sightings that are worth comparing. Grouping all by trace costs five times as much.
-func (r *round) crossingTraces(ctx context.Context, buckets []bucket) (crossing map[uint64]bool, reached []bucket, err error) {
+func (r *round) findCrossings(ctx context.Context, buckets []bucket) (crossings, error) {
 	relatives, err := r.relatives(ctx, buckets)
 	if err != nil || len(buckets)+len(relatives) == 1 {
-		return nil, nil, err
+		return nil, err
 	}
 	ours, total := map[bucket][][]uint64{}, 0
 	err = r.eachRun(ctx, buckets, func(b bucket, traces []uint64) {
 		ours[b], total = append(ours[b], slices.Clone(traces)), total+len(traces)
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	var suspects []sighting
 	among := func(s sieve) func(bucket, []uint64) {
@@ -53,7 +56,7 @@ func (r *round) crossingTraces(ctx context.Context, buckets []bucket) (crossing 
 		}
 	}
 	if err := r.eachRun(ctx, relatives, among(earlier)); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	later := newSieve(4 * len(suspects))
 	for _, s := range suspects {
@@ -64,18 +67,25 @@ func (r *round) crossingTraces(ctx context.Context, buckets []bucket) (crossing 
 			among(later)(b, traces)
 		}
 	}
-	crossing, reached = inSeveralBuckets(suspects)
-	return crossing, reached, nil
+	slices.SortFunc(suspects, func(a, b sighting) int { return cmp.Compare(a.trace, b.trace) })
+	return suspects, nil
 }
 
-func inSeveralBuckets(sightings []sighting) (traces map[uint64]bool, buckets []bucket) {
-	slices.SortFunc(sightings, func(a, b sighting) int { return cmp.Compare(a.trace, b.trace) })
+// through returns the traces that are in one of our buckets and in another bucket, and the buckets that those are in.
+func (c crossings) through(ours map[bucket]*tally) (traces map[uint64]bool, buckets []bucket) {
 	traces = map[uint64]bool{}
 	shared := map[bucket]bool{}
-	for i := 1; i < len(sightings); i++ {
-		if a, b := sightings[i-1], sightings[i]; a.trace == b.trace && a.bucket != b.bucket {
-			traces[a.trace], shared[a.bucket], shared[b.bucket] = true, true, true
+	for len(c) > 0 {
+		n, crosses, isOurs := 0, false, false
+		for ; n < len(c) && c[n].trace == c[0].trace; n++ {
+			crosses, isOurs = crosses || c[n].bucket != c[0].bucket, isOurs || ours[c[n].bucket] != nil
 		}
+		if crosses && isOurs {
+			for _, s := range c[:n] {
+				traces[s.trace], shared[s.bucket] = true, true
+			}
+		}
+		c = c[n:]
 	}
 	return traces, slices.Collect(maps.Keys(shared))
 }

@@ -57,6 +57,10 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[tie]uin
 		total += r.extents[b].Cost
 	}
 	r.busy.Store(total >= passCost)
+	crossed, err := r.findCrossings(ctx, buckets)
+	if err != nil {
+		return nil, fmt.Errorf("following traces: %w", err)
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	var passes []*pass
 	share, from := max(passCost, total/maxPasses), 0
@@ -65,7 +69,7 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[tie]uin
 			p, own := r.newPass(), buckets[from:i+1]
 			group.Go(func() (err error) {
 				defer recovering(&err)
-				return p.run(ctx, own)
+				return p.run(ctx, own, crossed)
 			})
 			passes, from, cost = append(passes, p), i+1, 0
 		}
@@ -89,7 +93,7 @@ func (r *round) newPass() *pass {
 
 // run reads the table in its own order, by bucket and then trace. Sorting it by trace
 // costs six times as much, so that is done only for the traces that cross buckets.
-func (p *pass) run(ctx context.Context, buckets []bucket) (err error) {
+func (p *pass) run(ctx context.Context, buckets []bucket, crossed crossings) (err error) {
 	p.failed = p.newFailureWriter(ctx)
 	defer func() {
 		written, closing := p.failed.close()
@@ -99,10 +103,7 @@ func (p *pass) run(ctx context.Context, buckets []bucket) (err error) {
 	for _, b := range buckets {
 		p.own[b] = p.tallies[b]
 	}
-	crossing, reached, err := p.crossingTraces(ctx, buckets)
-	if err != nil {
-		return err
-	}
+	crossing, reached := crossed.through(p.own)
 	around := withNeighbours(slices.Concat(buckets, reached))
 	if err := p.readLabels(ctx, around, buckets); err != nil {
 		return err

@@ -12,10 +12,14 @@ FROM (
             SELECT time, seen, {{template "streak.columns" .}}
             FROM calls(since = {{.HourOf 604800}}, until = {{.Now}}, step = 0)
             WHERE server != '(other)' AND {{.Included}}
-                -- Most servers have just had a success. A shard could not read the view, so it is sent the list.
+                -- Most servers have just had a success, or nothing since their last. A shard could not read the view, so it is sent the list.
                 AND (server, apart) GLOBAL NOT IN (SELECT arrayJoin((
-                    SELECT groupUniqArray((toString(server), {{.Apart}})) FROM calls(since = {{.Ago 900}}, until = {{.Now}}, step = 5)
-                    WHERE category = 'ok' AND method = 'tools/call' AND time + {{template "slowest"}} >= {{.Ago 60}} AND {{.Included}}))))
+                    SELECT groupArray((toString(server), apart))
+                    FROM (
+                        SELECT server, {{.Apart}} AS apart FROM calls(since = {{.Ago 900}}, until = {{.Now}}, step = 5)
+                        WHERE {{.Included}}
+                        GROUP BY server, apart
+                        HAVING maxIf(toUInt32(time) + {{template "slowest"}}, category = 'ok' AND method = 'tools/call') >= least({{.Ago 60}}, toUInt32(max(time))))))))
         GROUP BY server, apart, hour)
     WINDOW by_server AS (PARTITION BY server, apart))
 GROUP BY server, apart, call_worked, any_worked
