@@ -306,10 +306,10 @@ func (r *round) choose(fresh map[bucket]uint64) []bucket {
 	return slices.Sorted(slices.Values(order[:taken]))
 }
 
-// fitting returns the first of the buckets that together make a round.
+// fitting returns the first of the buckets that together make a round. However large they are, that is two, since one keeps only one core busy.
 func (r *round) fitting(buckets []bucket) []bucket {
 	taken := 0
-	for cost := uint64(0); taken < min(len(buckets), roundBuckets) && cost < roundCost; taken++ {
+	for cost := uint64(0); taken < min(len(buckets), roundBuckets) && (cost < roundCost || taken < 2); taken++ {
 		cost += r.extents[buckets[taken]].Cost
 	}
 	return buckets[:taken]
