@@ -113,7 +113,7 @@ const readyMarks = "(grain = 5 OR grain = 3600 AND bucket + 3600 + 120 < now())"
 // PendingMarks returns a share's newest marks that are ready to be settled.
 func (s *Store) PendingMarks(ctx context.Context, share Share) ([]Mark, error) {
 	return s.Marks(ctx, readyMarks+fmt.Sprintf(" AND intDiv(toUInt32(bucket), greatest(grain, %d)) %% %d = %d",
-		dealtSeconds, max(share.Of, 1), share.Place), "grain DESC, bucket DESC")
+		dealtSeconds, max(share.Of, 1), share.Place), "bucket DESC, grain")
 }
 
 // Marks returns the first of the pending marks that meet a condition, up to MaxMarks.

@@ -56,7 +56,7 @@ func (r *round) cappedNames(ctx context.Context, hours []bucket, current string)
 	var most []uint64
 	err := r.store.Conn.QueryRow(r.store.Pinned(ctx), fmt.Sprintf(
 		"SELECT maxForEach(names) FROM (SELECT [%s] AS names FROM call_versions WHERE %s GROUP BY toStartOfHour(bucket))",
-		dimensionList(func(d dimension) string { return "uniqExact(" + d.Column + ")" }), current)).Scan(&most)
+		dimensionList(func(d dimension) string { return "uniqExact(cityHash64(" + d.Column + "))" }), current)).Scan(&most)
 	crowded := map[string]bool{}
 	for i, n := range most {
 		crowded[dimensions[i].Column] = n > uint64(dimensions[i].Cap)

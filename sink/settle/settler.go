@@ -61,19 +61,22 @@ const (
 
 // Run settles its share until ctx ends: when woken, and otherwise every second, or less often once it has long been idle.
 func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() sink.Share) {
+	hours := roller{settler: New(s.store, s.book.Classifier)}
+	defer hours.wait()
 	for worked := time.Now(); ctx.Err() == nil; {
-		start := time.Now()
+		start, ours, canRoll := time.Now(), share(), hours.isIdle()
 		var done progress
-		ours := share()
 		marks, err := s.store.PendingMarks(ctx, ours)
 		if err == nil {
-			done, err = s.settleAround(ctx, slices.DeleteFunc(marks, s.filling.Load().defers))
+			if ripe := hours.pace.ripe(marks, start); canRoll && len(ripe) > 0 {
+				hours.start(ctx, ripe)
+			}
+			if slices.ContainsFunc(marks, isHour) {
+				worked = start
+			}
+			done, err = s.settleAround(ctx, slices.DeleteFunc(slices.DeleteFunc(marks, isHour), s.filling.Load().defers))
 		}
-		if err != nil && ctx.Err() == nil {
-			s.noteFailure(err)
-			slog.Warn("settling failed, and will be tried again", "error", err)
-			pause.For(ctx, time.Second)
-		}
+		s.backOff(ctx, err)
 		if len(done.periods) == 0 {
 			s.busy.Store(false)
 			// A worker that is alone is woken by every call, and has to look only for corrections and hours.
@@ -90,6 +93,14 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 		}
 		worked = start
 		pause.For(ctx, s.restAfter(done, time.Since(start)))
+	}
+}
+
+func (s *Settler) backOff(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
+		s.noteFailure(err)
+		slog.Warn("settling failed, and will be tried again", "error", err)
+		pause.For(ctx, time.Second)
 	}
 }
 
@@ -122,7 +133,7 @@ func (s *Settler) Filling(buckets []bucket) {
 // defers spares a backlog's buckets being settled twice. A live one cannot wait until it is whole.
 func (f *filling) defers(m sink.Mark) bool {
 	const bucketLength = observation.BucketSeconds * time.Second
-	return f != nil && m.Grain == sink.GrainBucket && slices.Contains(f.buckets, m.Bucket) && time.Since(f.at) < time.Second && f.at.Sub(m.Bucket.Time()) > 2*bucketLength
+	return f != nil && slices.Contains(f.buckets, m.Bucket) && time.Since(f.at) < time.Second && f.at.Sub(m.Bucket.Time()) > 2*bucketLength
 }
 
 // Settle settles all that is marked, and returns when the views show it.
