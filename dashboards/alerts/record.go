@@ -59,7 +59,7 @@ func (e *Evaluator) recall(ctx context.Context, now time.Time) error {
 
 func (e *Evaluator) keepHistory(ctx context.Context, leading func() bool) {
 	var recordedAt time.Time
-	for failing := false; pause.For(ctx, time.Second); {
+	for failing := false; pause.Beat(ctx, time.Second); {
 		if time.Since(recordedAt) < 15*time.Second && (failing || !leading() || !e.hasNews()) {
 			continue
 		}

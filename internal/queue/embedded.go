@@ -99,7 +99,7 @@ func (e *Embedded) launch() (*serverLog, error) {
 // supervise restarts the server after a failed write, which JetStream otherwise never gets over.
 func (e *Embedded) supervise(ctx context.Context, log *serverLog) {
 	defer close(e.stopped)
-	for pause.For(ctx, time.Second) {
+	for pause.Beat(ctx, time.Second) {
 		if !log.writeFailed.Load() && e.server.Load().JetStreamEnabled() || disk.LevelOf(e.options.StoreDir) == disk.Full {
 			continue
 		}

@@ -6,8 +6,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mcp-faultline/faultline/internal/pause"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/mcp-faultline/faultline/internal/pause"
 )
 
 const (
@@ -33,7 +34,7 @@ func (l *Lease) Held() bool { return time.Now().UnixNano() < l.until.Load() }
 func (l *Lease) Keep(ctx context.Context) {
 	var leases jetstream.KeyValue
 	var revision uint64
-	for running := true; running; running = pause.For(ctx, leaseTime/4) {
+	for running := true; running; running = pause.Beat(ctx, leaseTime/4) {
 		attempt, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaseTime/2)
 		asked := time.Now()
 		var err error

@@ -95,7 +95,7 @@ func (q *Queue) dropIfStoredDifferently(ctx context.Context, want *jetstream.Str
 func (q *Queue) Keep(ctx context.Context, changed func()) {
 	known := q.Settings()
 	var checked time.Time
-	for pause.For(ctx, time.Second) {
+	for pause.Beat(ctx, time.Second) {
 		turn, cancel := context.WithTimeout(ctx, 10*time.Second)
 		settings, err := q.Share(turn)
 		err = errors.Join(err, q.fileClaims(turn))

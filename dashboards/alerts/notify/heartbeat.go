@@ -28,7 +28,7 @@ func NewHeartbeat(to alerts.Receiver, uiURL string) (*Heartbeat, error) {
 
 // Run beats until ctx ends, but only while working.
 func (h *Heartbeat) Run(ctx context.Context, working func() bool) {
-	for pause.For(ctx, 2*time.Second) {
+	for pause.Beat(ctx, 2*time.Second) {
 		_ = retries.Retry(ctx, func() (bool, error) {
 			err := h.Beat(ctx, working(), time.Now())
 			return err != nil, err

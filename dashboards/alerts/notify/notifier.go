@@ -48,7 +48,7 @@ func (n *Notifier) Failing() bool { return n.failing.Load() }
 
 // Run notifies until ctx ends, but only while leading.
 func (n *Notifier) Run(ctx context.Context, firing func() []alerts.Alert, leading func() bool) {
-	for ; ctx.Err() == nil; pause.For(ctx, 2*time.Second) {
+	for ; ctx.Err() == nil; pause.Beat(ctx, 2*time.Second) {
 		_ = retries.Retry(ctx, func() (bool, error) {
 			err := n.Notify(ctx, firing(), leading(), time.Now())
 			return err != nil, err

@@ -244,7 +244,7 @@ func (p *Pipeline) startIngest(ctx context.Context) (err error) {
 
 func (p *Pipeline) every(interval time.Duration, what string, job func(context.Context) error) {
 	p.Go(func(ctx context.Context) {
-		for pause.For(ctx, interval) {
+		for pause.Beat(ctx, interval) {
 			if err := job(ctx); err != nil && ctx.Err() == nil {
 				slog.Warn(what+" failed, and will be tried again", "error", err)
 			}

@@ -144,18 +144,6 @@ func (v variant) compare(r *rig) error {
 	return nil
 }
 
-// growth runs each workload at ten times its size, at the same density.
-func growth(r *rig) error {
-	var tenfold []variant
-	for _, w := range workloads {
-		tenfold = append(tenfold, w, variant{w.name + ", ten times over", func(l *load) {
-			w.change(l)
-			l.Calls, l.Window = 10*l.Calls, 10*l.Window
-		}})
-	}
-	return tabulate(r, tenfold)
-}
-
 func shapes(r *rig) error {
 	return tabulate(r, []variant{
 		{"three hops a call", func(l *load) { l.Hops = true }},
