@@ -190,6 +190,19 @@ func TestAPanicSetsAsideOnlyItsBucket(t *testing.T) {
 	b.want("SELECT sum(calls), (SELECT count() FROM gaps) FROM "+hours, "18 0")
 }
 
+func TestAnHourThatFailsHoldsUpNoBucket(t *testing.T) {
+	b := newBench(t)
+	b.exec("ALTER TABLE call_versions ADD CONSTRAINT no_hours CHECK grain = 5")
+	b.write(b.calls(1, noon, "crm", ""))
+	defer b.keepSettling(b.settler(), sink.Share{})()
+	b.await("SELECT kind, until - since FROM gaps", "set_aside 3600")
+	b.write(b.calls(2, noon, "crm", ""))
+	b.await("SELECT sum(calls) FROM "+buckets, "3")
+
+	b.exec("ALTER TABLE call_versions DROP CONSTRAINT no_hours")
+	b.await("SELECT sum(calls), (SELECT count() FROM gaps) FROM call_versions WHERE grain = 3600", "3 0")
+}
+
 func TestRangesUseHoursInsideAndBucketsAtTheEdges(t *testing.T) {
 	b := newBench(t)
 	for minutes := 0; minutes < 180; minutes += 20 {

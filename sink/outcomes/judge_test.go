@@ -1,6 +1,7 @@
 package outcomes_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +38,23 @@ func TestAFailureWaitsUntilItsWindowHasClosed(t *testing.T) {
 	r.now = midnight.Add(21 * time.Minute)
 	must(t, r.judge.CatchUp(t.Context()))
 	r.want("outcome, retries", "gave_up 1\ngave_up 0")
+}
+
+func TestTheJudgeGivesWayToABusySettler(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, &outcomes.Recent{}, 0)
+	must(t, r.store.Write(t.Context(), at(0, classify.Unavailable)))
+	must(t, r.settler.Settle(t.Context()))
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var seen []string
+	r.judge.Run(ctx, func() bool { return true }, func() bool {
+		if seen = append(seen, stacktest.Rows(t, r.store, "SELECT outcome FROM "+allOutcomes)); len(seen) == 3 {
+			stop()
+		}
+		return len(seen) == 1
+	})
+	sameLines(t, strings.Join(seen, " "), "unjudged unjudged not_retried")
 }
 
 func TestTheEndOfALongChainReachesItsBeginning(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 type roller struct {
 	settler *Settler
 	pace    pace
-	// running is nil unless a rollup has begun, and gives its length.
+	// running is nil unless a rollup has begun, and gives its length, or zero if it failed.
 	running chan time.Duration
 }
 
@@ -32,9 +32,12 @@ func (r *roller) start(ctx context.Context, hours []sink.Mark) {
 	r.running = running
 	go func() {
 		start := time.Now()
-		_, err := r.settler.settleAround(ctx, hours)
+		done, err := r.settler.settleAround(ctx, hours)
 		r.settler.backOff(ctx, err)
-		running <- time.Since(start)
+		if len(done.periods) > 0 {
+			running <- time.Since(start)
+		}
+		close(running)
 	}()
 }
 
