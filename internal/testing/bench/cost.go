@@ -145,14 +145,11 @@ func (v variant) compare(r *rig) error {
 }
 
 func shapes(r *rig) error {
-	return tabulate(r, []variant{
+	variants := []variant{
 		{"three hops a call", func(l *load) { l.Hops = true }},
 		{"an outage, with a hexadecimal id in each message", func(l *load) { l.Calls, l.Failing, l.Distinct = l.Calls/2, 1, true }},
 		{"ten times the tools", func(l *load) { l.Tools *= 10 }},
-	})
-}
-
-func tabulate(r *rig, variants []variant) error {
+	}
 	fmt.Println("| traffic | spans a second | CPU seconds a million | bytes a span | peak MB | spans an insert |\n|---|---|---|---|---|---|")
 	for _, v := range variants {
 		b, err := v.load().measure(r.startFaultline)
