@@ -37,6 +37,7 @@ type Evaluator struct {
 	queue  *queue.Queue
 	config *Config
 	uiURL  string
+	lull   query.Lull
 
 	// recalling is held while the history is first read, which was at recalledAt.
 	recalling  sync.Mutex
@@ -67,7 +68,7 @@ type incident struct {
 
 // NewEvaluator returns an evaluator whose alerts link to uiURL.
 func NewEvaluator(conn driver.Conn, q *queue.Queue, c *Config, uiURL string) *Evaluator {
-	return &Evaluator{conn: conn, queue: q, config: c, uiURL: uiURL, firing: map[string]*incident{}, failing: map[*Rule]time.Time{}}
+	return &Evaluator{conn: conn, queue: q, config: c, uiURL: uiURL, lull: query.Lull{Conn: conn}, firing: map[string]*incident{}, failing: map[*Rule]time.Time{}}
 }
 
 // Run evaluates the rules until ctx ends, each by itself so that a slow one holds up no other.
@@ -87,13 +88,16 @@ func (e *Evaluator) watch(ctx context.Context, rule *Rule) {
 	if rule == SourceSilent {
 		pause.For(ctx, warmUp)
 	}
-	var lull query.Lull
-	var due time.Time
+	var checked, due time.Time
 	for failed := false; ctx.Err() == nil; {
 		start := time.Now()
 		// The other rules are about Faultline itself, or about silence.
-		spared := !failed && rule.isByServer() && (lull.Spares(ctx, e.conn) || start.Before(due) && e.isCalm(ctx, rule, start))
-		if !spared {
+		maySkip := !failed && rule.isByServer()
+		if maySkip && e.lull.Spares(ctx, checked) {
+			pause.Beat(ctx, rule.Every)
+			continue
+		}
+		if checked = start; !maySkip || !start.Before(due) || !e.isCalm(ctx, rule, start) {
 			failed = e.Check(ctx, rule, start) != nil // It has been logged, and EvaluationFailing will tell.
 			due = start.Add(min(checkSpacing*time.Since(start), longestSpacing))
 		}

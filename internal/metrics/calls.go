@@ -60,13 +60,14 @@ func (c *Calls) begin(ctx context.Context, now time.Time) error {
 
 // Run reads the counts until ctx ends.
 func (c *Calls) Run(ctx context.Context) {
-	var lull query.Lull
+	lull, read := query.Lull{Conn: c.counts.conn}, time.Time{}
 	for failing, wait := false, time.Second; pause.For(ctx, wait); wait = readEvery {
-		if !failing && c.shown.Load() != nil && c.leading() && lull.Spares(ctx, c.counts.conn) {
+		if !failing && c.shown.Load() != nil && c.leading() && lull.Spares(ctx, read) {
 			continue
 		}
+		read = time.Now()
 		attempt, cancel := context.WithTimeout(ctx, 30*time.Second)
-		err := c.Read(attempt, time.Now())
+		err := c.Read(attempt, read)
 		cancel()
 		if err != nil && !failing && ctx.Err() == nil {
 			slog.Warn("faultline_calls_total cannot be brought up to date, and will be tried again", "error", err)

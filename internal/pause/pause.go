@@ -19,5 +19,8 @@ func For(ctx context.Context, d time.Duration) bool {
 // Beat waits for at most d, until the clock shows a multiple of it. Loops that keep to the clock
 // wake together, and waking is most of what an idle process costs.
 func Beat(ctx context.Context, d time.Duration) bool {
-	return For(ctx, time.Until(time.Now().Truncate(d).Add(d)))
+	return For(ctx, UntilBeat(d))
 }
+
+// UntilBeat is how long Beat would wait.
+func UntilBeat(d time.Duration) time.Duration { return time.Until(time.Now().Truncate(d).Add(d)) }

@@ -32,22 +32,3 @@ func HasCallsSince(ctx context.Context, conn driver.Conn, since time.Time) (some
 	err = conn.QueryRow(ctx, "SELECT toBool(count()) FROM commits WHERE grain = 5 AND bucket >= "+DateTime(since)).Scan(&some)
 	return some, err
 }
-
-// A Lull lets a job that follows the last hours' counts run ever less often while none change,
-// down to once in five minutes. The zero value is ready.
-type Lull struct{ ran time.Time }
-
-// Spares reports whether the job can skip its turn.
-func (l *Lull) Spares(ctx context.Context, conn driver.Conn) bool {
-	const leastQuiet, longestPause = 30 * time.Second, 5 * time.Minute
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	var seconds int64
-	// If ClickHouse does not answer, the job will say so.
-	_ = conn.QueryRow(ctx, "SELECT toInt64(now()) - toInt64(max(committed)) FROM commits WHERE grain = 5 AND bucket > now() - INTERVAL 5 HOUR").Scan(&seconds)
-	if quiet := time.Duration(seconds) * time.Second; quiet >= leastQuiet && time.Since(l.ran) < min(quiet/2, longestPause) {
-		return true
-	}
-	l.ran = time.Now()
-	return false
-}

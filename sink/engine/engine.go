@@ -125,7 +125,7 @@ func (e *Engine) supervise(ctx context.Context, p *process) {
 			return
 		case <-p.exited:
 			err = p.failure()
-		case <-time.After(500 * time.Millisecond):
+		case <-time.After(pause.UntilBeat(500 * time.Millisecond)):
 			if disk.LevelOf(e.dir) != disk.Full {
 				continue
 			}

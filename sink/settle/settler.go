@@ -87,7 +87,7 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 			select {
 			case <-ctx.Done():
 			case <-wake:
-			case <-time.After(min(max(time.Since(worked)/10, time.Second), longest)):
+			case <-time.After(pause.UntilBeat(min(max(time.Since(worked)/10, time.Second), longest))):
 			}
 			continue
 		}

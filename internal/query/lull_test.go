@@ -2,6 +2,7 @@ package query_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/mcp-faultline/faultline/internal/query"
 	"github.com/mcp-faultline/faultline/internal/testing/stacktest"
@@ -13,16 +14,17 @@ func TestALullEndsWithTheNextCommit(t *testing.T) {
 	commit := func(grain, age string) {
 		stacktest.Must(t, store.Conn.Exec(t.Context(), "INSERT INTO commits (grain, bucket, committed) SELECT "+grain+", now(), now() - "+age))
 	}
-	var lull query.Lull
-	want := func(when string, spared bool) {
-		if lull.Spares(t.Context(), store.Conn) != spared {
+	lull := query.Lull{Conn: store.Conn}
+	want := func(when string, ran time.Time, spared bool) {
+		if lull.Spares(t.Context(), ran) != spared {
 			t.Errorf("%s, it is %t that the job is spared", when, !spared)
 		}
 	}
 	commit("5", "40")
 	commit("1", "0")
-	want("at first", false)
-	want("with no new counts", true)
+	want("at first", time.Time{}, false)
+	want("with no new counts", time.Now(), true)
 	commit("5", "10")
-	want("with new counts", false)
+	time.Sleep(2 * query.ReadDelay)
+	want("with new counts", time.Now(), false)
 }
