@@ -2,6 +2,7 @@ package redact
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -96,6 +97,23 @@ var endingsByLast, foreignByLetter = func() (endings [1024][]ending, foreigns [2
 
 func lastTwo(word string) int { return int(word[len(word)-2]&31)<<5 | int(word[len(word)-1]&31) }
 
+// thirdLast has, for each last two letters, a bit for each letter that comes before them in an ending.
+var thirdLast = func() (bits [len(endingsByLast)]uint32) {
+	for last, endings := range endingsByLast {
+		for _, e := range endings {
+			bits[last] |= thirdLastOf(e.text)
+		}
+	}
+	return bits
+}()
+
+func thirdLastOf(word string) uint32 {
+	if len(word) < 3 {
+		return math.MaxUint32
+	}
+	return 1 << (word[len(word)-3] & 31)
+}
+
 // keyKinds make a key a secret one: api_key is, sort_key is not.
 var keyKinds = []string{
 	"api", "access", "secret", "private", "priv", "account", "subscription", "license", "licence", "auth", "app", "application", "master", "signing",
@@ -112,7 +130,7 @@ func startsPart(name string, i int) bool {
 }
 
 func senseOf(name string) sense {
-	if len(name) < 2 {
+	if len(name) < 2 || thirdLast[lastTwo(name)]&thirdLastOf(name) == 0 {
 		return harmless
 	}
 	for _, e := range endingsByLast[lastTwo(name)] {

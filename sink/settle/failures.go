@@ -1,7 +1,6 @@
 package settle
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -25,18 +24,19 @@ type failureWriter struct {
 	version uint64
 	held    []failure
 	// bytes is the size of the evidence that they point into.
-	bytes   int
-	rows    []failureRow
+	bytes int
+	rows  []failureRow
+	// order starts as each row's likeness, and leads to sorted.
+	sorted  []failureRow
+	order   []uint64
 	written int
 	// kinds has the latest of each fingerprint.
 	kinds map[string]*kind
 }
 
-// A failureRow is small, so that it is quick to sort and to go through for each column.
+// A failureRow is small, so that it is quick to go through for each column.
 type failureRow struct {
 	bucket bucket
-	// likeness puts one problem's rows together, and within them one tool's. Most columns then compress to almost nothing.
-	likeness uint64
 	*kind
 	// The tenant is not among the names, which calls of many tenants share.
 	names *observation.Names
@@ -92,8 +92,9 @@ func (w *failureWriter) close() (written int, err error) {
 func (w *failureWriter) empty() {
 	clear(w.held)
 	clear(w.rows)
+	clear(w.sorted)
 	clear(w.kinds)
-	w.held, w.rows, w.bytes = w.held[:0], w.rows[:0], 0
+	w.held, w.rows, w.sorted, w.order, w.bytes = w.held[:0], w.rows[:0], w.sorted[:0], w.order[:0], 0
 }
 
 func (w *failureWriter) add(c *calls.Call, correctedBy correction.Author) error {
@@ -114,7 +115,8 @@ func (w *failureWriter) add(c *calls.Call, correctedBy correction.Author) error 
 		shared = new(own)
 		w.kinds[own.fingerprint] = shared
 	}
-	w.rows = append(w.rows, failureRow{c.Root.Bucket(), likeness(v.Fingerprint, c.Server, c.Tool), shared, namesOf(c), &w.held[len(w.held)-1]})
+	w.order = append(w.order, likeness(v.Fingerprint, c.Server, c.Tool))
+	w.rows = append(w.rows, failureRow{c.Root.Bucket(), shared, namesOf(c), &w.held[len(w.held)-1]})
 	for _, o := range c.Members {
 		w.bytes += len(o.Failure)
 	}
@@ -133,21 +135,32 @@ func namesOf(c *calls.Call) *observation.Names {
 	return new(names)
 }
 
+// nameBits of three names leave room in 64 for two numbers below heldFailures.
+const nameBits = 14
+
+// likeness puts one problem's rows together, and within them one tool's. Most columns then compress to almost nothing.
 func likeness(names ...string) (likeness uint64) {
-	const bits = 21
 	for _, name := range names {
-		likeness = likeness<<bits | xxhash.Sum64String(name)>>(64-bits)
+		likeness = likeness<<nameBits | xxhash.Sum64String(name)>>(64-nameBits)
 	}
 	return likeness
 }
 
+// sort goes by bucket and then likeness. Plain numbers sort several times faster than rows, so each row gets one that ends in its place.
+func (w *failureWriter) sort() {
+	buckets := distinct(w.rows, func(f failureRow) bucket { return f.bucket })
+	for i, row := range w.rows {
+		rank, _ := slices.BinarySearch(buckets, row.bucket)
+		w.order[i] = (uint64(rank)<<(3*nameBits)|w.order[i])*heldFailures + uint64(i)
+	}
+	slices.Sort(w.order)
+	for _, number := range w.order {
+		w.sorted = append(w.sorted, w.rows[number%heldFailures])
+	}
+}
+
 func (w *failureWriter) flush() error {
-	slices.SortFunc(w.rows, func(a, b failureRow) int {
-		if a.bucket != b.bucket {
-			return cmp.Compare(a.bucket, b.bucket)
-		}
-		return cmp.Compare(a.likeness, b.likeness)
-	})
+	w.sort()
 	err := w.insert.Add(len(w.rows), w.columns()...)
 	w.written += len(w.rows)
 	w.empty()
@@ -164,7 +177,7 @@ func nullable[Stored int64 | float64, Given int | float64](value *Given) proto.N
 func (w *failureWriter) columns() []columnar.Column {
 	type row = failureRow
 	type problem struct{ server, fingerprint string }
-	rows := w.rows
+	rows := w.sorted
 	return append(
 		nameColumns(rows, func(f *row) *observation.Names { return f.names }, func(f *row) string { return f.tenant }),
 		columnar.Constant("version", w.version),

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/ClickHouse/ch-go"
 	"github.com/ClickHouse/ch-go/proto"
@@ -56,7 +57,7 @@ func (r *round) tallyBuckets(ctx context.Context, buckets []bucket) (map[tie]uin
 		r.tallies[b] = newTally()
 		total += r.extents[b].Cost
 	}
-	r.busy.Store(total >= passCost)
+	r.burst.note(total >= passCost, time.Now())
 	crossed, err := r.findCrossings(ctx, buckets)
 	if err != nil {
 		return nil, fmt.Errorf("following traces: %w", err)

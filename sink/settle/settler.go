@@ -42,7 +42,7 @@ type Settler struct {
 	suspects map[period]suspect
 	failing  atomic.Pointer[streak]
 	filling  atomic.Pointer[filling]
-	busy     atomic.Bool
+	burst    burst
 }
 
 // New returns a settler that goes by the store's rules and corrections, and by classifier where it has no rules.
@@ -78,7 +78,7 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 		}
 		s.backOff(ctx, err)
 		if len(done.periods) == 0 {
-			s.busy.Store(false)
+			s.burst.note(false, time.Now())
 			// A worker that is alone is woken by every call, and has to look only for corrections and hours.
 			longest := 5 * time.Second
 			if ours.Of > 1 {
@@ -110,30 +110,11 @@ func (s *Settler) restAfter(done progress, took time.Duration) (rest time.Durati
 	if rereads {
 		rest = min(time.Duration(float64(took)*done.reread), 750*time.Millisecond)
 	}
-	if done.more || s.Busy() && !rereads {
+	if done.more || s.burst.large.Load() && !rereads {
 		return rest
 	}
 	// However little there is to settle, a round takes some fifteen queries.
 	return max(rest, time.Second-took)
-}
-
-// Busy reports whether the latest round is a large one. It may be called at any time.
-func (s *Settler) Busy() bool { return s.busy.Load() }
-
-type filling struct {
-	buckets []bucket
-	at      time.Time
-}
-
-// Filling says which buckets a worker is halfway through. It may be called at any time.
-func (s *Settler) Filling(buckets []bucket) {
-	s.filling.Store(&filling{slices.Clone(buckets), time.Now()})
-}
-
-// defers spares a backlog's buckets being settled twice. A live one cannot wait until it is whole.
-func (f *filling) defers(m sink.Mark) bool {
-	const bucketLength = observation.BucketSeconds * time.Second
-	return f != nil && slices.Contains(f.buckets, m.Bucket) && time.Since(f.at) < time.Second && f.at.Sub(m.Bucket.Time()) > 2*bucketLength
 }
 
 // Settle settles all that is marked, and returns when the views show it.
@@ -185,7 +166,7 @@ func (s *Settler) attempt(ctx context.Context, marks []sink.Mark) (done progress
 	// The version is taken after the marks and before the observations. So a
 	// higher version has seen all that a lower one may clear the marks for.
 	r := &round{Settler: s, tallies: map[bucket]*tally{}}
-	if err := r.begin(ctx); err != nil {
+	if err := r.takeVersion(ctx); err != nil {
 		return progress{}, err
 	}
 	var hours, buckets, writes []sink.Mark
@@ -242,10 +223,14 @@ func distinct[T any](items []T, key func(T) bucket) []bucket {
 	return slices.Compact(keys)
 }
 
-func (r *round) begin(ctx context.Context) error {
-	err := r.store.Conn.QueryRow(r.store.Pinned(ctx), "SELECT "+sink.NextVersion+", "+sink.Seal+", toBool(assumeNotNull((SELECT count() FROM untimed)) > 0)").
+func (r *round) takeVersion(ctx context.Context) error {
+	return r.store.Conn.QueryRow(r.store.Pinned(ctx), "SELECT "+sink.NextVersion+", "+sink.Seal+", toBool(assumeNotNull((SELECT count() FROM untimed)) > 0)").
 		Scan(&r.version, (*uint32)(&r.sealedBefore), &r.hasUntimed)
-	if err != nil {
+}
+
+// begin readies a round that classifies.
+func (r *round) begin(ctx context.Context) error {
+	if err := r.takeVersion(ctx); err != nil {
 		return err
 	}
 	return r.followCorrections(ctx)
@@ -253,6 +238,9 @@ func (r *round) begin(ctx context.Context) error {
 
 // settle commits as many of the marked buckets as fit in a round, and returns their marks.
 func (r *round) settle(ctx context.Context, marks []sink.Mark, done *progress) ([]sink.Mark, error) {
+	if err := r.followCorrections(ctx); err != nil {
+		return nil, err
+	}
 	fresh := map[bucket]uint64{}
 	for _, m := range marks {
 		fresh[m.Bucket] += m.Cost
