@@ -9,6 +9,7 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
+	"runtime"
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
@@ -31,8 +32,9 @@ var (
 const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-// parallelQueries, for all viewers together, leaves most connections to the pipeline.
-const parallelQueries = 4
+// parallelQueries, for all viewers together, leaves most connections to the pipeline. More
+// queries than cores would end no sooner, and each would be nearer to its timeout.
+var parallelQueries = min(max(runtime.GOMAXPROCS(0), 2), 4)
 
 // Options say what the pages show.
 type Options struct {
