@@ -69,8 +69,8 @@ type kind struct {
 	guessed, replay                                    bool
 }
 
-// heldFailures is enough for rows that are alike to compress well, and few enough to stay in the CPU's cache.
-const heldFailures = 2048
+// heldFailures is a whole block, since ClickHouse pays for each of fifty columns in each.
+const heldFailures = columnar.BlockRows
 
 var failureWriters = sync.Pool{New: func() any {
 	return &failureWriter{held: make([]failure, 0, heldFailures), kinds: map[string]*kind{}}
@@ -136,7 +136,7 @@ func namesOf(c *calls.Call) *observation.Names {
 }
 
 // nameBits of three names leave room in 64 for two numbers below heldFailures.
-const nameBits = 14
+const nameBits = 12
 
 // likeness puts one problem's rows together, and within them one tool's. Most columns then compress to almost nothing.
 func likeness(names ...string) (likeness uint64) {
