@@ -117,8 +117,9 @@ func (s *Store) Pinned(ctx context.Context) context.Context {
 
 func (s *Store) settings() clickhouse.Settings {
 	settings := clickhouse.Settings{
-		"async_insert":                    0,
-		"insert_deduplicate":              0, // A repeated block of marks or commits is meant.
+		"async_insert": 0,
+		// A repeated block of marks or commits is meant. The first is for INSERT SELECT, and the second for rows that are sent.
+		"insert_deduplicate": 0, "deduplicate_insert": "disable",
 		"max_partitions_per_insert_block": 0,
 		"max_query_size":                  16 << 20,
 		"max_block_size":                  8192,
