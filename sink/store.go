@@ -124,6 +124,8 @@ func (s *Store) settings() clickhouse.Settings {
 		"max_query_size":                  16 << 20,
 		"max_block_size":                  8192,
 		"skip_unavailable_shards":         0,
+		// An insert would be told its own statistics after each block.
+		"send_profile_events": 0,
 		// Compiling takes longer than these queries do.
 		"compile_expressions": 0, "compile_aggregate_expressions": 0, "compile_sort_description": 0,
 	}
