@@ -49,7 +49,7 @@ func month(r *rig) error {
 		return err
 	}
 	fmt.Printf("%.0f calls are stored.\n\n", stored)
-	p.idle("While the last calls may still be retried")
+	p.idle("While the last calls may still be retried", 2*time.Minute)
 	if err := p.timePages(); err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func month(r *rig) error {
 		return err
 	}
 	time.Sleep(time.Minute) // For the parts that it has replaced to be removed.
-	p.idle("After that")
+	p.idle("After that", 10*time.Minute) // Some jobs run only that often.
 	return p.timeNewCalls()
 }
 
@@ -99,8 +99,7 @@ func (p *pipeline) timeNewCalls() error {
 	return w.print()
 }
 
-func (p *pipeline) idle(when string) {
-	const length = 2 * time.Minute
+func (p *pipeline) idle(when string, length time.Duration) {
 	ownBefore, storeBefore := p.cpu()
 	time.Sleep(length)
 	own, store := p.cpu()

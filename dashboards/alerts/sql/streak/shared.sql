@@ -14,3 +14,6 @@
         {{end}}
         AS failed
 {{end}}
+
+-- The last bucket with any calls, which in a quiet installation may be days ago.
+{{define "streak.newest"}}assumeNotNull(ifNull((SELECT maxOrNull(toInt64(bucket)) FROM commits WHERE grain = 5 AND bucket BETWEEN {{.Ago 604800}} AND {{.Now}}), {{.Now}})){{end}}

@@ -16,7 +16,7 @@ FROM (
                 AND (server, apart) GLOBAL NOT IN (SELECT arrayJoin((
                     SELECT groupArray((toString(server), apart))
                     FROM (
-                        SELECT server, {{.Apart}} AS apart FROM calls(since = {{.Ago 900}}, until = {{.Now}}, step = 5)
+                        SELECT server, {{.Apart}} AS apart FROM calls(since = {{template "streak.newest" .}} - 900, until = {{.Now}}, step = 5)
                         WHERE {{.Included}}
                         GROUP BY server, apart
                         HAVING maxIf(toUInt32(time) + {{template "slowest"}}, category = 'ok' AND method = 'tools/call') >= least({{.Ago 60}}, toUInt32(max(time))))))))
