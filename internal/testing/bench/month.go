@@ -64,7 +64,7 @@ func month(r *rig) error {
 	if err != nil {
 		return err
 	}
-	time.Sleep(time.Minute) // For the parts that it has replaced to be removed.
+	time.Sleep(time.Minute)              // For the parts that it has replaced to be removed.
 	p.idle("After that", 10*time.Minute) // Some jobs run only that often.
 	return p.timeNewCalls()
 }
