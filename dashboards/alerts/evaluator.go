@@ -37,7 +37,6 @@ type Evaluator struct {
 	queue  *queue.Queue
 	config *Config
 	uiURL  string
-	lull   query.Lull
 
 	// recalling is held while the history is first read, which was at recalledAt.
 	recalling  sync.Mutex
@@ -68,36 +67,37 @@ type incident struct {
 
 // NewEvaluator returns an evaluator whose alerts link to uiURL.
 func NewEvaluator(conn driver.Conn, q *queue.Queue, c *Config, uiURL string) *Evaluator {
-	return &Evaluator{conn: conn, queue: q, config: c, uiURL: uiURL, lull: query.Lull{Conn: conn}, firing: map[string]*incident{}, failing: map[*Rule]time.Time{}}
+	return &Evaluator{conn: conn, queue: q, config: c, uiURL: uiURL, firing: map[string]*incident{}, failing: map[*Rule]time.Time{}}
 }
 
 // Run evaluates the rules until ctx ends, each by itself so that a slow one holds up no other.
 // While leading, it writes the history.
-func (e *Evaluator) Run(ctx context.Context, leading func() bool) {
+func (e *Evaluator) Run(ctx context.Context, lull *query.Lull, leading func() bool) {
 	var running sync.WaitGroup
 	for _, rule := range Rules {
 		if rule.Every > 0 {
-			running.Go(func() { e.watch(ctx, rule) })
+			running.Go(func() { e.watch(ctx, rule, lull) })
 		}
 	}
 	e.keepHistory(ctx, leading)
 	running.Wait()
 }
 
-func (e *Evaluator) watch(ctx context.Context, rule *Rule) {
+func (e *Evaluator) watch(ctx context.Context, rule *Rule, lull *query.Lull) {
 	if rule == SourceSilent {
 		pause.For(ctx, warmUp)
 	}
-	var checked, due time.Time
+	var looked, due time.Time
 	for failed := false; ctx.Err() == nil; {
 		start := time.Now()
 		// The other rules are about Faultline itself, or about silence.
 		maySkip := !failed && rule.isByServer()
-		if maySkip && e.lull.Spares(ctx, checked) {
+		if maySkip && lull.Spares(ctx, looked) {
 			pause.Beat(ctx, rule.Every)
 			continue
 		}
-		if checked = start; !maySkip || !start.Before(due) || !e.isCalm(ctx, rule, start) {
+		looked = start
+		if !maySkip || !start.Before(due) || !e.isCalm(ctx, rule, start) {
 			failed = e.Check(ctx, rule, start) != nil // It has been logged, and EvaluationFailing will tell.
 			due = start.Add(min(checkSpacing*time.Since(start), longestSpacing))
 		}

@@ -60,7 +60,7 @@ func (e *Evaluator) recall(ctx context.Context, now time.Time) error {
 func (e *Evaluator) keepHistory(ctx context.Context, leading func() bool) {
 	var recordedAt time.Time
 	for failing := false; pause.Beat(ctx, time.Second); {
-		if time.Since(recordedAt) < 15*time.Second && (failing || !leading() || !e.hasNews()) {
+		if time.Since(recordedAt) < rewriteAfter/2 && (failing || !leading() || !e.hasNews()) {
 			continue
 		}
 		recordedAt = time.Now()

@@ -59,13 +59,14 @@ func (c *Calls) begin(ctx context.Context, now time.Time) error {
 }
 
 // Run reads the counts until ctx ends.
-func (c *Calls) Run(ctx context.Context) {
-	lull, read := query.Lull{Conn: c.counts.conn}, time.Time{}
-	for failing, wait := false, time.Second; pause.For(ctx, wait); wait = readEvery {
+func (c *Calls) Run(ctx context.Context, lull *query.Lull) {
+	var read time.Time
+	for failing, wait := false, time.Second; pause.For(ctx, wait); {
 		if !failing && c.shown.Load() != nil && c.leading() && lull.Spares(ctx, read) {
+			wait = pause.UntilBeat(readEvery)
 			continue
 		}
-		read = time.Now()
+		read, wait = time.Now(), readEvery
 		attempt, cancel := context.WithTimeout(ctx, 30*time.Second)
 		err := c.Read(attempt, read)
 		cancel()

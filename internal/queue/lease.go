@@ -24,17 +24,20 @@ type Lease struct {
 	until atomic.Int64
 }
 
-// Lease returns a lease that is not held until Keep runs.
+// Lease returns a lease for Keep to take.
 func (q *Queue) Lease(name string) *Lease { return &Lease{queue: q, name: name} }
 
 // Held reports whether this process has the job.
-func (l *Lease) Held() bool { return time.Now().UnixNano() < l.until.Load() }
+func (l *Lease) Held() bool { return l.queue.alone() || time.Now().UnixNano() < l.until.Load() }
+
+// alone is true with the embedded NATS, where others can only publish. There is then nobody to agree with.
+func (q *Queue) alone() bool { return q.embedded != nil }
 
 // Keep takes the lease whenever it is free and renews it, until ctx ends.
 func (l *Lease) Keep(ctx context.Context) {
 	var leases jetstream.KeyValue
 	var revision uint64
-	for running := true; running; running = pause.Beat(ctx, leaseTime/4) {
+	for running := !l.queue.alone(); running; running = pause.Beat(ctx, leaseTime/4) {
 		attempt, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaseTime/2)
 		asked := time.Now()
 		var err error

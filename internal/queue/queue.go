@@ -178,7 +178,7 @@ func (q *Queue) Turnover(ctx context.Context) error {
 	moment, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	err := q.await(moment, ObservationsStream, func(state jetstream.StreamState) bool { return state.Msgs == 0 })
-	if q.embedded == nil {
+	if !q.alone() {
 		return ctx.Err()
 	}
 	return err

@@ -38,7 +38,7 @@ func (r *Roster) Place() (place, of int) {
 
 // Keep stays on the roster whenever the process is fit for the job, until ctx ends. One that dies drops off as a lease does.
 func (r *Roster) Keep(ctx context.Context, fit func() bool) {
-	for running := true; running; running = pause.Beat(ctx, leaseTime/4) {
+	for running := !r.queue.alone(); running; running = pause.Beat(ctx, leaseTime/4) {
 		if fit() {
 			r.seat.Store(r.sign(ctx))
 		} else {

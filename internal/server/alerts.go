@@ -34,13 +34,14 @@ func (s *Server) startAlerts(mux *http.ServeMux) (firing func() []alerts.Alert, 
 	// Without NATS nobody holds the lease, and being told twice is better than not at all.
 	leading := func() bool { return lease.Held() || evaluator.QueueAway() }
 	s.Go(lease.Keep)
-	s.Go(func(ctx context.Context) { evaluator.Run(ctx, leading) })
+	lull := &query.Lull{Conn: store.Conn}
+	s.Go(func(ctx context.Context) { evaluator.Run(ctx, lull, leading) })
 
 	calls, err := s.Metrics.CountCalls(context.Background(), store.Conn, s.Queue.Value("calls-total"), lease.Held)
 	if err != nil {
 		return nil, err
 	}
-	s.Go(calls.Run)
+	s.Go(func(ctx context.Context) { calls.Run(ctx, lull) })
 
 	var notifiers []*notify.Notifier
 	for _, receiver := range receivers {

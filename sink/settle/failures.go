@@ -24,10 +24,9 @@ type failureWriter struct {
 	version uint64
 	held    []failure
 	// bytes is the size of the evidence that they point into.
-	bytes int
-	rows  []failureRow
-	// order starts as each row's likeness, and leads to sorted.
-	sorted  []failureRow
+	bytes        int
+	rows, sorted []failureRow
+	// order is room for sort.
 	order   []uint64
 	written int
 	// kinds has the latest of each fingerprint.
@@ -36,7 +35,8 @@ type failureWriter struct {
 
 // A failureRow is small, so that it is quick to go through for each column.
 type failureRow struct {
-	bucket bucket
+	bucket   bucket
+	likeness uint64
 	*kind
 	// The tenant is not among the names, which calls of many tenants share.
 	names *observation.Names
@@ -115,8 +115,7 @@ func (w *failureWriter) add(c *calls.Call, correctedBy correction.Author) error 
 		shared = new(own)
 		w.kinds[own.fingerprint] = shared
 	}
-	w.order = append(w.order, likeness(v.Fingerprint, c.Server, c.Tool))
-	w.rows = append(w.rows, failureRow{c.Root.Bucket(), shared, namesOf(c), &w.held[len(w.held)-1]})
+	w.rows = append(w.rows, failureRow{c.Root.Bucket(), likeness(v.Fingerprint, c.Server, c.Tool), shared, namesOf(c), &w.held[len(w.held)-1]})
 	for _, o := range c.Members {
 		w.bytes += len(o.Failure)
 	}
@@ -135,8 +134,12 @@ func namesOf(c *calls.Call) *observation.Names {
 	return new(names)
 }
 
-// nameBits of three names leave room in 64 for two numbers below heldFailures.
-const nameBits = 12
+const (
+	nameBits   = 12
+	likenesses = 1 << (3 * nameBits)
+	// The largest number that sort makes must fit.
+	_ uint64 = heldFailures*likenesses*heldFailures - 1
+)
 
 // likeness puts one problem's rows together, and within them one tool's. Most columns then compress to almost nothing.
 func likeness(names ...string) (likeness uint64) {
@@ -151,7 +154,7 @@ func (w *failureWriter) sort() {
 	buckets := distinct(w.rows, func(f failureRow) bucket { return f.bucket })
 	for i, row := range w.rows {
 		rank, _ := slices.BinarySearch(buckets, row.bucket)
-		w.order[i] = (uint64(rank)<<(3*nameBits)|w.order[i])*heldFailures + uint64(i)
+		w.order = append(w.order, (row.likeness+uint64(rank)*likenesses)*heldFailures+uint64(i))
 	}
 	slices.Sort(w.order)
 	for _, number := range w.order {

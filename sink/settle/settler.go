@@ -79,21 +79,27 @@ func (s *Settler) Run(ctx context.Context, wake <-chan struct{}, share func() si
 		s.backOff(ctx, err)
 		if len(done.periods) == 0 {
 			s.burst.note(false, time.Now())
-			// A worker that is alone is woken by every call, and has to look only for corrections and hours.
-			longest := 5 * time.Second
-			if ours.Of > 1 {
-				longest = 2 * time.Second
-			}
 			select {
 			case <-ctx.Done():
 			case <-wake:
-			case <-time.After(pause.UntilBeat(min(max(time.Since(worked)/10, time.Second), longest))):
+			case <-time.After(pause.UntilBeat(lookEvery(time.Since(worked), ours))):
 			}
 			continue
 		}
 		worked = start
 		pause.For(ctx, s.restAfter(done, time.Since(start)))
 	}
+}
+
+// lookEvery says how often an idle settler looks for marks. One that is alone is woken by every call, and looks only for corrections and hours.
+func lookEvery(idle time.Duration, ours sink.Share) time.Duration {
+	switch {
+	case idle < 15*time.Second:
+		return time.Second
+	case idle < time.Minute || ours.Of > 1:
+		return 2 * time.Second
+	}
+	return 5 * time.Second
 }
 
 func (s *Settler) backOff(ctx context.Context, err error) {
