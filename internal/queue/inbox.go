@@ -70,26 +70,13 @@ func (in *Inbox) Length(ctx context.Context) (uint64, error) {
 	return stream.State.Msgs, nil
 }
 
-// Batching says how much to gather after a first message has come.
-type Batching struct {
-	Bytes  int
-	Linger time.Duration
-	// SizeOf, if set, says what a message counts for in place of its length.
-	SizeOf func(data []byte) int
-}
-
-func (b Batching) sizeOf(m jetstream.Msg) int {
-	if b.SizeOf == nil {
-		return len(m.Data())
-	}
-	return b.SizeOf(m.Data())
-}
-
 // Consume hands batches to handle until ctx ends. A batch is acknowledged once
 // handle returns nil, and handed over again until then; so handle must be safe to repeat.
 func (in *Inbox) Consume(ctx context.Context, batching Batching, handle func(context.Context, []jetstream.Msg) error) {
+	f := flow{usual: batching}
 	for ctx.Err() == nil {
-		messages, err := in.fetch(ctx, batching)
+		messages, err := in.fetch(ctx, f.batching())
+		f.note(batching.sizeOf(messages...))
 		if len(messages) > 0 {
 			process(ctx, messages, handle)
 		} else if err = cmp.Or(err, in.recoverStranded(ctx)); err != nil && ctx.Err() == nil {

@@ -20,7 +20,7 @@ type burst struct {
 }
 
 // burstGap is how long the settler may wait for the worker in the middle of a burst.
-const burstGap = 2 * time.Second
+const burstGap = 3 * time.Second
 
 func (b *burst) note(large bool, now time.Time) {
 	if !large && b.large.Load() {
@@ -50,5 +50,5 @@ func (s *Settler) Filling(buckets []bucket) {
 // defers spares a backlog's buckets being settled twice. A live one cannot wait until it is whole.
 func (f *filling) defers(m sink.Mark) bool {
 	const bucketLength = observation.BucketSeconds * time.Second
-	return f != nil && slices.Contains(f.buckets, m.Bucket) && time.Since(f.at) < time.Second && f.at.Sub(m.Bucket.Time()) > 2*bucketLength
+	return f != nil && slices.Contains(f.buckets, m.Bucket) && time.Since(f.at) < burstGap && f.at.Sub(m.Bucket.Time()) > 2*bucketLength
 }
